@@ -1,0 +1,1 @@
+"""Tables of errors, their tallies, and the procedures that judge them."""

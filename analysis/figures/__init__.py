@@ -1,0 +1,1 @@
+"""Figures. Each plot function draws on an `ax`."""

@@ -1,0 +1,47 @@
+"""The look that all figures share, and how they are saved."""
+
+from io import BytesIO
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Okabe and Ito's colours survive colour blindness; markers and dashes survive grey print.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")
+INK, MUTED, FAINT = "#222222", "#777777", "#E3E3E3"
+
+
+def plain(text: str) -> str:
+    """Users' text as matplotlib must get it, so that `$` does not start a formula."""
+    return text.replace("$", r"\$")
+
+
+def new_figure(width: float = 7.0, height: float = 4.2) -> Figure:
+    """A figure outside pyplot, which needs no screen and is freed like any object."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def tidy(ax: Axes) -> None:
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(color=FAINT, linewidth=0.6)
+    ax.set_axisbelow(True)
+
+
+def to_svg(figure: Figure) -> bytes:
+    """The same bytes for the same figure, whenever it is drawn."""
+    buffer = BytesIO()
+    with rc_context({"svg.hashsalt": "deadheat"}):
+        figure.savefig(buffer, format="svg", metadata={"Date": None})
+    return buffer.getvalue()
+
+
+def save(figure: Figure, folder: Path, name: str) -> bytes:
+    """Write `name`.png and `name`.svg, and return the SVG for a page to embed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    svg = to_svg(figure)
+    (folder / f"{name}.svg").write_bytes(svg)
+    figure.set_layout_engine("none")  # the layout is already solved
+    figure.savefig(folder / f"{name}.png", dpi=130, metadata={"Software": None})
+    return svg

@@ -1,0 +1,1 @@
+"""From forecasts and raw series to tables of errors."""

@@ -1,0 +1,1 @@
+"""Procedures: a tally goes in and a verdict comes out, for real and simulated tables alike."""

@@ -1,0 +1,36 @@
+"""What the rank procedures need from the errors. A real table is a batch of one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class RankTally:
+    """`rank_sums` is batch x entries, with midranks; `ties` sums t^3 - t over groups of t ties."""
+
+    n_series: int
+    rank_sums: np.ndarray
+    ties: np.ndarray
+
+    @property
+    def n_entries(self) -> int:
+        return self.rank_sums.shape[1]
+
+    @property
+    def mean_ranks(self) -> np.ndarray:
+        return self.rank_sums / self.n_series
+
+
+@dataclass(frozen=True, eq=False)
+class WinTally:
+    """`wins[b, i, j]` counts the series on which entry i has a strictly lower error than j."""
+
+    n_series: int
+    wins: np.ndarray
+
+    @property
+    def rank_sums(self) -> np.ndarray:
+        """A rank is one, plus the rivals that win, plus half of those that tie."""
+        net_losses = self.wins.sum(axis=1) - self.wins.sum(axis=2)
+        return (self.n_series * (self.wins.shape[1] + 1) + net_losses) / 2

@@ -1,0 +1,3 @@
+from deadheat.cli import main
+
+main()

@@ -1,0 +1,35 @@
+"""The `deadheat` command: one subcommand for each module of `deadheat.commands`."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from deadheat.analysis.errors import InputError
+
+COMMANDS = ("sweep", "compare", "audit", "advise", "backtest", "combine", "reproduce", "report")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(help="Simulate, judge, audit and design forecasting competitions.")(lambda: None)
+    for name in COMMANDS:
+        if find_spec(f"deadheat.commands.{name}"):
+            module = import_module(f"deadheat.commands.{name}")
+            app.command(name, **getattr(module, "SETTINGS", {}))(module.command)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()(prog_name="deadheat")
+    except (InputError, OSError) as error:
+        print(f"deadheat: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,1 @@
+"""One module for each command. They import heavy libraries only when run."""

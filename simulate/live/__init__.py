@@ -1,0 +1,1 @@
+"""A network that combines workers' forecasts epoch by epoch."""
