@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from deadheat.api.backtest import backtest
     from deadheat.api.combine import combine
     from deadheat.api.compare import compare
+    from deadheat.api.example import example
     from deadheat.api.report import report
     from deadheat.api.reproduce import reproduce
     from deadheat.api.sweep import sweep
@@ -22,6 +23,7 @@ __all__ = [
     "backtest",
     "combine",
     "compare",
+    "example",
     "report",
     "reproduce",
     "sweep",

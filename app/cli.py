@@ -8,7 +8,17 @@ import typer
 
 from deadheat.analysis.errors import InputError
 
-COMMANDS = ("sweep", "compare", "audit", "advise", "backtest", "combine", "reproduce", "report")
+COMMANDS = (
+    "sweep",
+    "compare",
+    "audit",
+    "advise",
+    "backtest",
+    "combine",
+    "reproduce",
+    "report",
+    "example",
+)
 
 
 def build_app() -> typer.Typer:
