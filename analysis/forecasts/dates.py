@@ -1,0 +1,197 @@
+"""Timestamps as people write them, and the order they stand in."""
+
+import re
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.forecasts.spacing import evenly_spaced
+
+_DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})(?![\d:])(.*)")
+_PAST_DECEMBER = re.compile(r"\d{4}[-/.](1[3-9]|[2-9]\d)")
+_OFFSET = re.compile(r"(?<=\d)(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)$")
+# Spellings that pandas refuses or misreads, each with one that it reads right.
+_RESPELLINGS = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in {
+        r"^(\d{4})[-/ ]?Q([1-4])$": lambda m: f"{m[1]}-{3 * int(m[2]) - 2:02}",
+        r"^Q([1-4])[-/ ]?(\d{4})$": lambda m: f"{m[2]}-{3 * int(m[1]) - 2:02}",
+        r"^(\d{4})[-/. ]?M(\d\d?)$": lambda m: f"{m[1]}-{m[2]:0>2}",
+        r"^(\d\d?)[-/.](\d{4})$": lambda m: f"{m[2]}-{m[1]:0>2}",
+        r"^(\d{4})[- ]?W(\d\d?)$": lambda m: _monday(int(m[1]), int(m[2])),
+        r"^([a-z]{3,9})[-/ ']+(\d\d)$": lambda m: f"1 {m[1]} {_with_century(m[2])}",
+        r"^(\d\d?)[-/ ]([a-z]{3,9})[-/ ](\d\d)$": lambda m: f"{m[1]} {m[2]} {_with_century(m[3])}",
+        r"^(\d{4})\s*年\s*(\d\d?)\s*月\s*(\d\d?)\s*日": lambda m: f"{m[1]}-{m[2]:0>2}-{m[3]:0>2}",
+    }.items()
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    """Row i stands at `distinct[codes[i]]`. `distinct` ascends: datetime64, or period numbers."""
+
+    codes: np.ndarray
+    distinct: np.ndarray
+    notes: tuple[str, ...] = ()
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.distinct[self.codes]
+
+
+def spell(time: np.generic) -> str:
+    """A timestamp for a message."""
+    if isinstance(time, np.datetime64):
+        return str(pd.Timestamp(time)).removesuffix(" 00:00:00")
+    return str(time)
+
+
+def read_times(column: pd.Series, day_first: bool | None = None) -> Times:
+    """Read dates or period numbers. `day_first` settles dates such as 01/02/2024."""
+    codes, written = pd.factorize(column)
+    if codes.min(initial=0) < 0:
+        raise InputError(
+            f"Column {column.name!r} is empty in data row {codes.argmin() + 1}. "
+            "Give every row a date or a period number."
+        )
+    if isinstance(written, pd.CategoricalIndex):
+        written = written.astype(written.categories.dtype)
+    try:
+        times, notes = _parse(written, day_first)
+    except InputError as error:
+        raise InputError(f"Column {column.name!r}: {error}") from None
+    distinct, position = np.unique(times, return_inverse=True)
+    return Times(position[codes], distinct, notes)
+
+
+def _parse(written: pd.Index, day_first: bool | None) -> tuple[np.ndarray, tuple[str, ...]]:
+    if isinstance(written, pd.PeriodIndex):
+        written = written.to_timestamp()
+    if isinstance(written, pd.DatetimeIndex):
+        if written.tz is None:
+            return written.to_numpy(), ()
+        return _one_clock(written.tz_localize(None), written.tz_convert(None)), ()
+    if pd.api.types.is_numeric_dtype(written):
+        return _from_numbers(written.to_numpy()), ()
+    texts = [" ".join(str(value).split()) for value in written]
+    numbers = pd.to_numeric(np.array(texts, dtype=object), errors="coerce")
+    if np.isfinite(numbers).all() and not all(re.fullmatch(r"\d\d\.\d{4}", t) for t in texts):
+        return _from_numbers(numbers), ()
+    if any(map(_DAY_AND_MONTH.fullmatch, texts)):
+        return _from_day_and_month(texts, day_first)
+    return _require_all(_from_text(texts), texts), ()
+
+
+def _from_numbers(numbers: np.ndarray) -> np.ndarray:
+    """Period numbers, unless they spell dates: 20240131, 202401, or R's 2024.083."""
+    if not np.isfinite(numbers).all():
+        raise InputError("it holds an infinite value. Give dates or period numbers.")
+    if (numbers % 1).any():
+        months = (numbers - 1970) * 12
+        if numbers.min() > 1000 and np.abs(months - months.round()).max() < 0.07:
+            return months.round().astype(np.int64).astype("M8[M]").astype("M8[s]")
+        return numbers
+    whole = numbers.astype(np.int64)
+    for layout, year in (("%Y%m%d", 10_000), ("%Y%m", 100)):
+        if whole.min() > 1800 * year and whole.max() < 2200 * year:
+            dates = pd.to_datetime(whole.astype(str), format=layout, errors="coerce")
+            if not dates.hasnans:
+                return dates.to_numpy()
+    # Spreadsheets' day counts and Unix times: months are uneven unless they are read as dates.
+    for unit, origin, low in (("D", "1899-12-30", 1e4), ("s", "1970", 1e8), ("ms", "1970", 1e11)):
+        if low < whole.max() < low * 50 and len(whole) > 2:
+            dates = pd.DatetimeIndex(np.datetime64(origin, "s") + whole.astype(f"m8[{unit}]"))
+            if dates.is_normalized and (dates.is_month_start.all() or dates.is_month_end.all()):
+                return dates.to_numpy()
+    return whole
+
+
+def _from_day_and_month(
+    texts: list[str], day_first: bool | None
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """One order must fit the whole column: by validity, or else by even spacing."""
+    if day_first is not None:
+        return _require_all(_in_order(texts, day_first), texts), ()
+    by_day, by_month = _in_order(texts, True), _in_order(texts, False)
+    day_fails, month_fails = np.isnat(by_day), np.isnat(by_month)
+    if (day_fails & ~month_fails).any() and (month_fails & ~day_fails).any():
+        raise InputError(
+            f"{texts[(month_fails & ~day_fails).argmax()]!r} has the day first but "
+            f"{texts[(day_fails & ~month_fails).argmax()]!r} has the month first. "
+            "Write all dates one way, such as 2024-01-31."
+        )
+    if day_fails.any() or month_fails.any() or (by_day == by_month).all():
+        return _require_all(by_day if day_fails.sum() <= month_fails.sum() else by_month, texts), ()
+    example = texts[(by_day != by_month).argmax()]
+    even_by_day = evenly_spaced(np.unique(by_day))
+    if even_by_day == evenly_spaced(np.unique(by_month)):
+        raise InputError(
+            f"{example!r} is ambiguous: the day or the month may come first. "
+            "Pass --day-first or --month-first, or write dates as 2024-01-31."
+        )
+    note = (
+        f"Dates such as {example} are ambiguous. They were read with the "
+        f"{'day before the month' if even_by_day else 'month before the day'}, "
+        "the only order that spaces them evenly."
+    )
+    return by_day if even_by_day else by_month, (note,)
+
+
+def _in_order(texts: list[str], day_first: bool) -> np.ndarray:
+    def year_first(text: str) -> str:
+        if not (match := _DAY_AND_MONTH.fullmatch(text)):
+            return text
+        day, month = match.group(1, 2) if day_first else match.group(2, 1)
+        return f"{_with_century(match[3])}-{month:0>2}-{day:0>2}{match[4]}"
+
+    return _from_text([year_first(text) for text in texts])
+
+
+def _from_text(texts: list[str]) -> np.ndarray:
+    """NaT where a text is no date."""
+    universal = _to_dates(texts)
+    local = [_OFFSET.sub(r"\1", text) for text in texts]
+    return universal.to_numpy() if local == texts else _one_clock(_to_dates(local), universal)
+
+
+def _to_dates(texts: list[str]) -> pd.DatetimeIndex:
+    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+    if dates.hasnans:
+        with warnings.catch_warnings(action="ignore"):
+            respelt = [_respell(text) for text in texts]
+            dates = pd.to_datetime(respelt, format="mixed", errors="coerce", utc=True)
+    return dates.tz_localize(None)
+
+
+def _respell(text: str) -> str:
+    for pattern, replacement in _RESPELLINGS:
+        text = pattern.sub(replacement, text)
+    # pandas would supply a missing year, and would read month 13 as a day.
+    return text if re.search(r"\d{4}", text) and not _PAST_DECEMBER.match(text) else ""
+
+
+def _one_clock(local: pd.DatetimeIndex, universal: pd.DatetimeIndex) -> np.ndarray:
+    """Summer time leaves days even on the local clock, and hours even on the universal one."""
+    one_time_of_day = (local - local.normalize()).nunique() == 1
+    return (local if one_time_of_day else universal).to_numpy()
+
+
+def _with_century(year: str) -> str:
+    return year if len(year) == 4 else ("19" if year > "68" else "20") + year
+
+
+def _monday(year: int, week: int) -> str:
+    """The start of an ISO week. The first week is the one that holds 4 January."""
+    return str(np.busday_offset(f"{year:04}-01-04", week - 1, roll="backward", weekmask="Mon"))
+
+
+def _require_all(dates: np.ndarray, texts: list[str]) -> np.ndarray:
+    if np.isnat(dates).any():
+        raise InputError(
+            f"{texts[np.isnat(dates).argmax()]!r} cannot be read as a date. "
+            "Write dates as 2024-01-31, or number the periods."
+        )
+    return dates
