@@ -1,0 +1,51 @@
+"""Weighting a real history epoch by epoch, as if it were arriving live."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from deadheat.simulate.live.features import Features
+from deadheat.simulate.live.forecasters import Configuration, predict, to_weights
+from deadheat.simulate.live.weights import Record
+
+GROWTH = 1.25
+
+
+def stretches(warmup: int, n_epochs: int) -> list[range]:
+    """The epochs that each fit serves. Models are refitted when the history has grown a quarter.
+
+    So the total work is linear in the history, and new epochs never move an earlier refit.
+    """
+    starts = [warmup]
+    while starts[-1] < n_epochs:
+        starts.append(int(np.ceil(starts[-1] * GROWTH)))
+    return [range(start, min(stop, n_epochs)) for start, stop in pairwise(starts)]
+
+
+def forecast_weights(
+    record: Record, features: Features, configuration: Configuration, epochs: range
+) -> np.ndarray:
+    predicted = predict(features, [configuration], epochs)[configuration]
+    return to_weights(record, configuration.target, predicted, epochs)
+
+
+def advantages(record: Record) -> np.ndarray:
+    """Epochs x workers: how far each loss lay below the epoch's mean; 0 when absent.
+
+    Their sums rank workers as mean squared error does, and stay fair when some skip hard epochs.
+    """
+    losses = (record.forecasts - record.actuals[:, None]) ** 2
+    entered = np.maximum(record.present.sum(axis=1, keepdims=True), 1)
+    return np.nan_to_num(np.nansum(losses, axis=1, keepdims=True) / entered - losses)
+
+
+def leader_weights(record: Record) -> np.ndarray:
+    """All weight on the present worker with the best record so far; ties share it."""
+    earlier = np.zeros(record.forecasts.shape)
+    np.cumsum(advantages(record)[:-1], axis=0, out=earlier[1:])
+    earlier[~record.present] = -np.inf
+    return equal_weights(record.present & (earlier == earlier.max(axis=1, keepdims=True)))
+
+
+def equal_weights(chosen: np.ndarray) -> np.ndarray:
+    return chosen / np.maximum(chosen.sum(axis=1, keepdims=True), 1)

@@ -1,0 +1,50 @@
+"""One run of the study: every configuration on the same synthetic market."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from deadheat.simulate.live.features import TARGETS, Features
+from deadheat.simulate.live.forecasters import Configuration, predict, to_weights
+from deadheat.simulate.live.network import Network, draw
+from deadheat.simulate.live.weights import combined, keep_record
+
+AVERAGE, NAIVE, BEST_WORKER = BASELINES = ("plain average", "naive network", "best worker")
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The test epochs. `losses` holds each configuration, by name, and then the baselines.
+
+    The best worker is chosen in hindsight. `true` and `predicted` hold epochs x workers.
+    """
+
+    losses: dict[str, np.ndarray]
+    true: dict[str, np.ndarray]
+    predicted: dict[Configuration, np.ndarray]
+
+    @property
+    def mean_log_losses(self) -> dict[str, float]:
+        return {name: float(np.log(loss).mean()) for name, loss in self.losses.items()}
+
+
+def run_trial(network: Network, configurations: Sequence[Configuration], seed: int) -> Trial:
+    market = draw(network, seed)
+    record = keep_record(market.actuals, market.forecasts)
+    features = Features(record)
+    test = range(network.train_epochs, len(market.actuals))
+    offers, actuals = market.forecasts[test], market.actuals[test]
+    predicted = predict(features, configurations, test)
+    forecasts = {
+        c.name: combined(to_weights(record, c.target, values, test), offers)
+        for c, values in predicted.items()
+    }
+    forecasts[AVERAGE] = offers.mean(axis=1)
+    forecasts[NAIVE] = combined(record.naive_weights[test], offers)
+    forecasts[BEST_WORKER] = offers[:, record.log_loss[test].mean(axis=0).argmin()]
+    return Trial(
+        losses={name: (forecast - actuals) ** 2 for name, forecast in forecasts.items()},
+        true={target: features.targets[test, :, n] for n, target in enumerate(TARGETS)},
+        predicted=predicted,
+    )
