@@ -1,0 +1,52 @@
+"""A competition as its win matrix, which gives the ranks of every sub-field without the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from deadheat.analysis.procedures import nemenyi
+from deadheat.analysis.tallies import WinTally
+from deadheat.analysis.verdicts import DistanceVerdict
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """`wins[i, j]` counts the series on which entry i beats entry j."""
+
+    wins: np.ndarray
+    n_series: int
+    alpha: float
+
+    @property
+    def size(self) -> int:
+        return len(self.wins)
+
+    @cached_property
+    def margins(self) -> np.ndarray:
+        """Wins less losses. A row's sum falls by two as the entry's rank sum rises by one."""
+        return (self.wins - self.wins.T).astype(np.int64)
+
+    @cached_property
+    def mean_ranks(self) -> np.ndarray:
+        return WinTally(self.n_series, self.wins[None]).rank_sums[0] / self.n_series
+
+    @property
+    def leaders(self) -> np.ndarray:
+        return np.flatnonzero(self.mean_ranks == self.mean_ranks.min())
+
+    def among(self, entries: Sequence[int] | np.ndarray) -> "Field":
+        """The field of these entries alone. One that is listed twice enters an exact copy."""
+        return Field(self.wins[np.ix_(entries, entries)], self.n_series, self.alpha)
+
+    def distance(self, size: int) -> float:
+        """The critical distance of a field of `size` entries on these series."""
+        return nemenyi.critical_distance(size, self.n_series, self.alpha)
+
+    def verdict(self, hopeless: int = 0) -> DistanceVerdict:
+        """Nemenyi's verdict on the real entries, with `hopeless` more that always come last."""
+        return DistanceVerdict(self.mean_ranks[None], self.distance(self.size + hopeless))
+
+    def contenders(self, hopeless: int = 0) -> np.ndarray:
+        return np.flatnonzero(self.verdict(hopeless).contenders[0])
