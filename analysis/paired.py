@@ -1,0 +1,81 @@
+"""The tallies of a real table for the procedures on paired differences."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from deadheat.analysis import flips
+from deadheat.analysis.differences import FlipTally, MomentTally, TableTally
+from deadheat.analysis.jit import kernel
+from deadheat.analysis.scale import Scaled, rescale
+from deadheat.analysis.table import ErrorTable
+
+SERIES_PER_BLOCK = 512  # a block of every model's values stays in cache
+
+
+@dataclass(frozen=True, eq=False)
+class PairedTable:
+    """Each tally is a batch of one. `scale` is "log", "raw", or None to choose by the data."""
+
+    table: ErrorTable
+    scale: str | None = None
+
+    @cached_property
+    def scaled(self) -> Scaled:
+        return rescale(self.table, self.scale)
+
+    @cached_property
+    def whole(self) -> TableTally:
+        return TableTally(np.ascontiguousarray(self.scaled.values.T)[None])
+
+    @cached_property
+    def moments(self) -> MomentTally:
+        squares = _pair_squares(self._excess)
+        return MomentTally(self.table.n_series, self._excess.sum(axis=0)[None], squares[None])
+
+    def flips(self, alpha: float = 0.05, seed: int = 0) -> FlipTally:
+        size = flips.count_vectors(flips.ON_A_TABLE, alpha)
+        slot = np.random.default_rng(seed).integers(size, size=self.table.n_series)
+        slots = np.ascontiguousarray(_sum_by_slot(self._excess, slot, size).T)
+        flipped = np.empty_like(slots)
+        flips.transform(slots, flipped)
+        moments = self.moments
+        return FlipTally(moments.n_series, moments.sums, moments.squares, flipped[None])
+
+    @cached_property
+    def _excess(self) -> np.ndarray:
+        """Series x models, above each series' best, in an order that the file's cannot change.
+
+        Values come before names in that order because a bare array's names are its row numbers.
+        """
+        values = self.scaled.values
+        best = values.min(axis=1)
+        order = np.lexsort((np.array(self.table.series, object), values.max(axis=1), best))
+        excess = np.ascontiguousarray(values[order])
+        excess -= best[order, None]
+        return excess
+
+
+@kernel
+def _pair_squares(values: np.ndarray) -> np.ndarray:
+    """Summed pair by pair: a Gram matrix would lose near-identical models to cancellation."""
+    n_series, n_models = values.shape
+    squares = np.zeros((n_models, n_models))
+    for start in range(0, n_series, SERIES_PER_BLOCK):
+        for model in range(n_models):
+            total = squares[model]
+            for row in values[start : start + SERIES_PER_BLOCK]:
+                own = row[model]
+                for rival in range(n_models):
+                    total[rival] += (own - row[rival]) ** 2
+    return squares
+
+
+@kernel
+def _sum_by_slot(values: np.ndarray, slot: np.ndarray, size: int) -> np.ndarray:
+    sums = np.zeros((size, values.shape[1]))
+    for series in range(len(values)):
+        for model in range(values.shape[1]):
+            sums[slot[series], model] += values[series, model]
+    return sums
