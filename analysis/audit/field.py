@@ -1,6 +1,5 @@
 """A competition as its win matrix, which gives the ranks of every sub-field without the table."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -36,9 +35,9 @@ class Field:
     def leaders(self) -> np.ndarray:
         return np.flatnonzero(self.mean_ranks == self.mean_ranks.min())
 
-    def among(self, entries: Sequence[int] | np.ndarray) -> "Field":
-        """The field of these entries alone. One that is listed twice enters an exact copy."""
-        return Field(self.wins[np.ix_(entries, entries)], self.n_series, self.alpha)
+    def among(self, entries: list[int] | np.ndarray) -> "Field":
+        """The field of these entries alone, in this order."""
+        return Field(self.wins[entries][:, entries], self.n_series, self.alpha)
 
     def distance(self, size: int) -> float:
         """The critical distance of a field of `size` entries on these series."""
