@@ -48,11 +48,17 @@ class DistanceVerdict(Verdict):
         return self.scores[:, loser] > self.scores[:, winner] + self.distance
 
     def false_claim(self, truth: np.ndarray) -> np.ndarray:
+        from deadheat.analysis.distances import any_inversion
+
         order = np.argsort(truth, kind="stable")
-        last_as_good = np.searchsorted(truth[order], truth[order], side="right") - 1
-        scores = self.scores[:, order]
-        highest_as_good = np.maximum.accumulate(scores, axis=1)[:, last_as_good]
-        return (highest_as_good > scores + self.distance).any(axis=1)
+        return any_inversion(
+            np.ascontiguousarray(self.scores.T), order, truth[order], self.distance
+        )
+
+    def count_groups(self) -> np.ndarray:
+        from deadheat.analysis.distances import count_groups
+
+        return count_groups(np.ascontiguousarray(self.scores.T), self.distance)
 
     def groups(self, competition: int = 0) -> list[list[int]]:
         """The maximal sets with no differing pair, best first, singletons included."""

@@ -1,0 +1,2 @@
+kind: normal
+name: normal

@@ -1,0 +1,89 @@
+"""Simulating a design's replications in batches, whose sums add up in any order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+
+from deadheat.analysis.procedures.registry import PROCEDURES
+from deadheat.simulate.design import Design
+from deadheat.simulate.engine.counters import COUNTERS
+from deadheat.simulate.engine.generator import LANES
+from deadheat.simulate.measures import MEASURES, Outcome, record
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_BATCH_NANOSECONDS = 2e7
+_CELL_NANOSECONDS = 1e6  # longer batches for more cells keep Python's share of the time small
+_BATCH_BYTES = 2**26
+_MOST_REPLICATIONS = 2**14
+
+
+def empty_sums(design: Design) -> np.ndarray:
+    """Scenarios x cells x procedures x measures x (count, sum, sum of squares)."""
+    axes = (design.scenarios, design.cells, design.procedures, MEASURES)
+    return np.zeros((*map(len, axes), 3), np.int64)
+
+
+def batch_size(design: Design) -> int:
+    """Replications that take a moment and a bounded amount of memory."""
+    entries = design.n_models[-1] + design.n_padding[-1]
+    rows = design.scenarios[-1].windows.rows(design.n_series[-1])
+    counters = [COUNTERS[kind] for kind in design.tallies]
+    time = sum(counter.nanoseconds(entries, rows) for counter in counters)
+    memory = max(counter.memory(entries, rows) for counter in counters)
+    memory += 8 * entries * (len(design.n_models) + len(design.n_padding))
+    budget = _BATCH_NANOSECONDS + _CELL_NANOSECONDS * len(design.cells)
+    size = min(budget / time, _BATCH_BYTES / memory, _MOST_REPLICATIONS)
+    return max(1, int(size) // LANES) * LANES
+
+
+def simulate(design: Design, replications: range) -> np.ndarray:
+    """The sums of one batch."""
+    sums = empty_sums(design)
+    position = {cell: index for index, cell in enumerate(design.cells)}
+    for scenario, by_cell in zip(design.scenarios, sums, strict=True):
+        entries = cache(scenario.entries)
+        for kind in design.tallies:
+            tallies = COUNTERS[kind].count(scenario, design.cells, design.seed, replications)
+            for cell, tally in tallies:
+                truth = entries(cell.n_models, cell.n_padding)["skill"]
+                for name, row in zip(design.procedures, by_cell[position[cell]], strict=True):
+                    if PROCEDURES[name].tally == kind:
+                        verdict = PROCEDURES[name].judge(tally, design.alpha)
+                        record(Outcome(verdict, tally, design.alpha, truth), row)
+    return sums
+
+
+def split(replications: range, size: int) -> Iterator[range]:
+    return (replications[start : start + size] for start in range(0, len(replications), size))
+
+
+def available_cores() -> int:
+    """The cores this process may use. Slurm often allots fewer than it lets a job see."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    allotted = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE")
+    return min(cores or 1, int(allotted or cores or 1))
+
+
+def on_threads(
+    work: Callable[[Task], Result], tasks: Iterable[Task], threads: int
+) -> Iterator[tuple[Task, Result]]:
+    """Each task with its result, in order. Only a few are held at once, however many there are."""
+    pool = ThreadPoolExecutor(threads)
+    running: deque[tuple[Task, Future[Result]]] = deque()
+    try:
+        for task in tasks:
+            running.append((task, pool.submit(work, task)))
+            if len(running) > 2 * threads:
+                oldest, future = running.popleft()
+                yield oldest, future.result()
+        for task, future in running:
+            yield task, future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

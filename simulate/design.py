@@ -1,0 +1,113 @@
+"""One setting of a sweep: a population, a field and a padding, over a grid of sizes."""
+
+from functools import cached_property
+from itertools import product
+from typing import Annotated, Any, Self, TypeVar
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from deadheat.analysis.procedures.registry import PROCEDURES
+from deadheat.simulate.engine.counters import COUNTERS
+from deadheat.simulate.fields import FIELDS
+from deadheat.simulate.paddings import Clones, Padding
+from deadheat.simulate.populations import Correlated, Normal
+from deadheat.simulate.scenario import Cell, Scenario
+from deadheat.simulate.settings import Settings, Share
+from deadheat.simulate.windows import Windows
+
+MAX_ENTRIES = 2_000
+MAX_SERIES = 10_000_000
+MAX_WINDOWS = 200
+MAX_CELLS = 20_000
+MAX_REPLICATIONS = 10**9
+MAX_ERRORS = 10**14
+
+Item = TypeVar("Item")
+OneOrMore = Annotated[
+    tuple[Item, ...],
+    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    AfterValidator(lambda values: tuple(dict.fromkeys(values))),
+    Field(min_length=1),
+]
+
+
+def _one_of(key: str, value: str, choices: Any) -> str:
+    if value not in choices:
+        raise ValueError(f"{key}={value}: choose from {', '.join(choices)}.")
+    return value
+
+
+class FieldName(Settings):
+    name: Annotated[str, AfterValidator(lambda name: _one_of("field", name, FIELDS))]
+
+
+class WindowSettings(Settings):
+    correlation: Share
+    persistence: Share
+    count_as_series: bool
+
+
+class Design(Settings):
+    population: Annotated[Normal | Correlated, Field(discriminator="kind")]
+    field: FieldName
+    padding: Padding
+    gap: OneOrMore[Annotated[float, Field(ge=0, le=10)]]
+    n_models: OneOrMore[Annotated[int, Field(ge=2, le=MAX_ENTRIES)]]
+    n_series: OneOrMore[Annotated[int, Field(ge=2, le=MAX_SERIES)]]
+    n_padding: OneOrMore[Annotated[int, Field(ge=0, le=MAX_ENTRIES)]]
+    n_windows: OneOrMore[Annotated[int, Field(ge=1, le=MAX_WINDOWS)]]
+    windows: WindowSettings
+    procedures: OneOrMore[str]
+    alpha: float = Field(ge=1e-12, lt=1)
+    replications: int = Field(ge=2, le=MAX_REPLICATIONS)
+    seed: int = Field(ge=0, lt=2**63)
+
+    @field_validator("gap", "n_models", "n_series", "n_padding", "n_windows")
+    @classmethod
+    def _in_order(cls, values: tuple) -> tuple:
+        return tuple(sorted(values))
+
+    @field_validator("procedures")
+    @classmethod
+    def _known(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(_one_of("procedures", name, PROCEDURES) for name in names)
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        axes = (self.gap, self.n_models, self.n_series, self.n_padding, self.n_windows)
+        entries = self.n_models[-1] + self.n_padding[-1]
+        rows = self.n_series[-1] * (self.n_windows[-1] if self.windows.count_as_series else 1)
+        for size, limit, what in [
+            (np.prod([float(len(axis)) for axis in axes]), MAX_CELLS, "cells in the grid"),
+            (entries, MAX_ENTRIES, "entries (n_models plus n_padding)"),
+            (rows, MAX_SERIES, "rows (n_series times n_windows)"),
+            (entries * rows * self.replications, MAX_ERRORS, "simulated errors in one cell"),
+        ]:
+            if size > limit:
+                raise ValueError(f"This asks for {size:,.0f} {what}; the limit is {limit:,}.")
+        for kind in self.tallies:
+            if reason := COUNTERS[kind].limit(entries, rows):
+                raise ValueError(reason)
+        if isinstance(self.padding, Clones) and self.padding.of > self.n_models[0]:
+            raise ValueError(
+                f"padding.of={self.padding.of}: there are only {self.n_models[0]} models to copy."
+            )
+        return self
+
+    @cached_property
+    def scenarios(self) -> list[Scenario]:
+        return [
+            Scenario(self.population, self.field.name, gap, self.padding, windows)
+            for gap in self.gap
+            for windows in (Windows(count, **dict(self.windows)) for count in self.n_windows)
+        ]
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        sizes = product(self.n_models, self.n_series, self.n_padding)
+        return [Cell(n_series, n_models, n_padding) for n_models, n_series, n_padding in sizes]
+
+    @property
+    def tallies(self) -> list[str]:
+        return list(dict.fromkeys(PROCEDURES[name].tally for name in self.procedures))

@@ -1,0 +1,176 @@
+"""Rank sums without sorting: an entry's rank is one plus the rivals that beat it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numba import float64, int32
+
+from deadheat.analysis.jit import inlined, kernel
+from deadheat.analysis.tallies import RankTally
+from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
+from deadheat.simulate.engine.generator import LANES, ROW, SPAN
+from deadheat.simulate.engine.simd import Vector, cast, count_less, fold, load, store, where
+from deadheat.simulate.paddings import Hopeless
+from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
+
+_SERIES_OF_LANE = np.repeat(np.arange(SPAN, dtype=np.uint32), LANES).view(np.int32)
+_RIVALS_IN_CACHE = 24
+_SERIES_PER_CALL = 2**18  # keeps 32-bit counts from overflowing
+
+
+@inlined
+def challenger(tile: np.ndarray, row: int, start: int, stop: int) -> Vector:
+    """An entry's errors, made infinite outside the tile's series `start:stop` to win nothing."""
+    errors = load(tile, (row, 0, 0), ROW)
+    if start > 0 or stop < SPAN:
+        series = load(_SERIES_OF_LANE, (0,), ROW)
+        errors = where((series < stop) & (start - 1 < series), errors, np.inf)
+    return errors
+
+
+@inlined
+def _add(counts: np.ndarray, stage: int, row: int, amount: Vector) -> None:
+    store(counts, (stage, row, 0), load(counts, (stage, row, 0), LANES) + amount)
+
+
+@inlined
+def _count_wins(
+    tile: np.ndarray, stages: np.ndarray, start: int, stop: int, moves: np.ndarray
+) -> None:
+    """Each win over an earlier entry moves that entry down one place and the winner up one."""
+    for first in range(0, len(stages), _RIVALS_IN_CACHE):
+        for row in range(first + 1, len(stages)):
+            errors, stage = challenger(tile, row, start, stop), stages[row]
+            own = load(moves, (stage, row, 0), LANES)
+            for rival in range(first, min(row, first + _RIVALS_IN_CACHE)):
+                wins = count_less(errors, load(tile, (rival, 0, 0), ROW), LANES)
+                _add(moves, stage, rival, wins)
+                own = own - wins
+            store(moves, (stage, row, 0), own)
+
+
+@kernel
+def _count_ties(
+    tile: np.ndarray,
+    stages: np.ndarray,
+    start: int,
+    stop: int,
+    half_moves: np.ndarray,
+    ties: np.ndarray,
+) -> None:
+    for row in range(1, len(stages)):
+        errors, stage = challenger(tile, row, start, stop), stages[row]
+        equals = load(_SERIES_OF_LANE, (0,), ROW) * 0
+        for rival in range(row):
+            equal = cast(errors == load(tile, (rival, 0, 0), ROW), int32)
+            _add(half_moves, stage, rival, fold(equal, LANES))
+            equals = equals + equal
+        _add(half_moves, stage, row, 0 - fold(equals, LANES))
+        # Joining c equals raises t^3 - t by 3c(c + 1).
+        _add(ties, stage, 0, cast(fold(equals * (equals + 1), LANES), float64) * 3)
+
+
+@kernel
+def _add_series(
+    source: Source,
+    can_tie: bool,
+    sizes: np.ndarray,
+    start: int,
+    stop: int,
+    rank_sums: np.ndarray,
+    tie_sums: np.ndarray,
+) -> None:
+    """Add series `start:stop` to the fields made of the first `sizes` entries, stacked by row.
+
+    A pair is counted once, in the stage where its later entry joins, and serves all larger fields.
+    """
+    n_entries, n_stages = sizes[-1], len(sizes)
+    stages = np.zeros(n_entries, np.int64)
+    for stage in range(1, n_stages):
+        for row in range(sizes[stage - 1], sizes[stage]):
+            stages[row] = stage
+    tile = new_tile(n_entries)
+    moves = aligned_zeros(n_stages, n_entries).view(np.int32)
+    half_moves = aligned_zeros(n_stages, n_entries).view(np.int32)
+    ties = np.zeros((n_stages, 1, LANES))
+    for group in range(len(source.keys) // LANES):
+        for span in range(start // SPAN, (stop + SPAN - 1) // SPAN):
+            draw(tile, source, group, span)
+            _count_wins(tile, stages, start - span * SPAN, stop - span * SPAN, moves)
+            if can_tie:
+                _count_ties(tile, stages, start - span * SPAN, stop - span * SPAN, half_moves, ties)
+        offset, lane = 0, group * LANES
+        for stage in range(n_stages):
+            later = min(stage + 1, n_stages - 1)
+            for row in range(sizes[stage]):
+                place = cast(_pass_on(moves, stage, later, row), float64) + (stop - start) * (
+                    row + 1
+                )
+                place += cast(_pass_on(half_moves, stage, later, row), float64) * 0.5
+                index = (offset + row, lane)
+                store(rank_sums, index, load(rank_sums, index, LANES) + place)
+            tied = _pass_on(ties, stage, later, 0)
+            store(tie_sums, (stage, lane), load(tie_sums, (stage, lane), LANES) + tied)
+            offset += sizes[stage]
+
+
+@inlined
+def _pass_on(counts: np.ndarray, stage: int, later: int, row: int) -> Vector:
+    """Take a count out of its stage, adding it to the later stage."""
+    count = load(counts, (stage, row, 0), LANES)
+    _add(counts, later, row, count)
+    store(counts, (stage, row, 0), count * 0)
+    return count
+
+
+class _RunningRanks:
+    """Rank sums of a lineup's nested fields, growing by series."""
+
+    def __init__(self, lineup: Lineup, sizes: set[int]) -> None:
+        self.lineup, self.n_series = lineup, 0
+        self.sizes = np.array(sorted(sizes))
+        lanes = len(lineup.source.keys)
+        self.rank_sums = np.zeros((self.sizes.sum(), lanes))
+        self.ties = np.zeros((len(sizes), lanes))
+
+    def tally(self, size: int, n_series: int) -> RankTally:
+        """Valid until a call with more series."""
+        source, can_tie, used = self.lineup.source, self.lineup.can_tie, self.lineup.replications
+        while self.n_series < n_series:
+            stop = min(n_series, self.n_series + _SERIES_PER_CALL)
+            _add_series(source, can_tie, self.sizes, self.n_series, stop, self.rank_sums, self.ties)
+            self.n_series = stop
+        stage = self.sizes.searchsorted(size)
+        offset = self.sizes[:stage].sum()
+        # Replications stay contiguous in memory, which makes NumPy's sums over entries fast.
+        sums = self.rank_sums[offset : offset + size, :used].T
+        return RankTally(n_series, sums, self.ties[stage, :used])
+
+
+def _beside_hopeless(
+    scenario: Scenario, cells: list[Cell], seed: int, replications: range
+) -> Iterator[tuple[Cell, RankTally]]:
+    """Hopeless entries rank among themselves, behind the rest, so each side is counted once."""
+    real_sizes = {cell.n_models for cell in cells}
+    sizes = {cell.n_padding for cell in cells} - {0}
+    real = _RunningRanks(scenario.lineup(max(real_sizes), 0, seed, replications), real_sizes)
+    hopeless = _RunningRanks(scenario.lineup(0, max(sizes), seed, replications), sizes)
+    for cell in sorted(cells):
+        n_rows = scenario.windows.rows(cell.n_series)
+        tally = real.tally(cell.n_models, n_rows)
+        if cell.n_padding:
+            behind = hopeless.tally(cell.n_padding, n_rows).rank_sums + n_rows * cell.n_models
+            tally = RankTally(n_rows, np.vstack([tally.rank_sums.T, behind.T]).T, tally.ties)
+        yield cell, tally
+
+
+def count(
+    scenario: Scenario, cells: list[Cell], seed: int, replications: range
+) -> Iterator[tuple[Cell, RankTally]]:
+    if isinstance(scenario.padding, Hopeless) and any(cell.n_padding for cell in cells):
+        yield from _beside_hopeless(scenario, cells, seed, replications)
+        return
+    for lineup, nested in lineups(scenario, cells, seed, replications):
+        running = _RunningRanks(lineup, {cell.n_entries for cell in nested})
+        for cell in nested:
+            yield cell, running.tally(cell.n_entries, scenario.windows.rows(cell.n_series))
