@@ -1,0 +1,81 @@
+"""Finding a frame's columns by name, and taking numbers and labels from them."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading.names import key, listing
+from deadheat.analysis.reading.numerals import is_missing, looks_numeric
+
+
+def find_column(frame: pd.DataFrame, *names: str) -> str | None:
+    """The column with the first of `names` that is there, whatever its case and punctuation."""
+    keys = {key(column): column for column in reversed(frame.columns)}
+    for name in names:
+        if name in frame.columns:
+            return name
+        if key(name) and key(name) in keys:
+            return keys[key(name)]
+    return None
+
+
+def require_column(frame: pd.DataFrame, name: str) -> str:
+    if (column := find_column(frame, str(name))) is None:
+        raise InputError(
+            f"{frame.attrs['name']} has no column {name}. It has {listing(frame.columns, 40)}."
+        )
+    return column
+
+
+def holds_numbers(frame: pd.DataFrame, column: str) -> bool:
+    """True also where words stand among the numbers, which `numbers` then refuses."""
+    cells = frame[column]
+    if cells.dtype.kind in "fMmb":
+        return cells.dtype.kind == "f"
+    spread = cells.iloc[:: len(cells) // 500 + 1].unique()
+    return any(map(looks_numeric, spread))
+
+
+def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:
+    """The column's values, NaN where missing; anything else is refused by name."""
+    cells = frame[column]
+    if cells.dtype.kind == "f":
+        return cells.to_numpy()
+    cells = cells.astype(str)
+    row, cell = _odd_cell(cells[~cells.map(is_missing)])
+    advice = (
+        "is written unlike the other numbers, or unlike --decimal says. Write them all one way"
+        if looks_numeric(cell)
+        else "is not a number. Correct it, or leave it empty if it is missing"
+    )
+    raise InputError(f"{frame.attrs['name']}, row {row}, column {column}: {cell!r} {advice}.")
+
+
+def _odd_cell(cells: pd.Series) -> tuple[object, str]:
+    """The first word or, failing that, the first number with the rarest punctuation."""
+    for row, cell in cells.items():
+        if not looks_numeric(cell):
+            return row, cell
+    shapes = [re.sub(r"[-\d]", "", cell) for cell in cells]
+    counts = Counter(shapes)
+    rarest = min(
+        counts, key=lambda shape: (not shape and "%" not in "".join(counts), counts[shape])
+    )
+    position = shapes.index(rarest)
+    return cells.index[position], cells.iloc[position]
+
+
+def as_labels(cells: pd.Series) -> pd.Series:
+    """Any column as text, with whole numbers shown whole."""
+    if cells.dtype.kind == "f":
+        return cells.astype(str).str.removesuffix(".0").where(cells.notna(), "")
+    return cells.astype(str)
+
+
+def with_note(frame: pd.DataFrame, note: str) -> pd.DataFrame:
+    frame = frame.copy(deep=False)
+    frame.attrs = {**frame.attrs, "notes": [*frame.attrs["notes"], note]}
+    return frame

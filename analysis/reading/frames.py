@@ -1,0 +1,173 @@
+"""Any source as a DataFrame, with numbers parsed and everything else as typed."""
+
+import csv
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading.names import identity, is_label, key, listing
+from deadheat.analysis.reading.numerals import decimal_mark, numerals, unmistakable
+from deadheat.analysis.reading.options import Source
+
+MAX_BYTES = 2 * 10**9
+MAX_CELLS = 200_000_000
+_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ",", None: None}
+
+
+def read_frame(
+    source: Source,
+    *,
+    labels: Iterable[str | None] = (),
+    sheet: str | None = None,
+    decimal: str | None = None,
+) -> pd.DataFrame:
+    """The table in a file, in standard input ("-"), in a DataFrame or in an array.
+
+    Columns of numbers are float64. The rest, those in `labels` and those with names such as
+    `unique_id` are text. The index holds the file's row numbers. `attrs` holds the source's
+    `name`, `notes` on what was left out, and the columns written in `percent`.
+    """
+    if decimal not in _MARKS:
+        raise InputError(f"--decimal must be point or comma, not {decimal!r}.")
+    name = source_name(source)
+    try:
+        frame = _read(source, sheet)
+        _name_columns(frame)
+        frame = _parsed(frame, {key(label) for label in labels if label}, _MARKS[decimal])
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    except (UnicodeError, csv.Error, pa.ArrowException) as error:
+        raise InputError(f"{name} cannot be read as a table: {error}") from None
+    frame.attrs["name"] = name
+    return frame
+
+
+def source_name(source: Source) -> str:
+    if isinstance(source, str | Path):
+        return "Standard input" if str(source) == "-" else str(source)
+    return "The table"
+
+
+def _read(source: Source, sheet: str | None) -> pd.DataFrame:
+    if not isinstance(source, str | Path):
+        return _from_memory(source)
+    data = _bytes(source)
+    if data.startswith(b"PAR1"):
+        import pyarrow.parquet
+
+        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
+        _check_cells(file.metadata.num_rows * file.metadata.num_columns)
+        return _from_memory(file.read().to_pandas(date_as_object=False))
+    return _from_cells(data, sheet)
+
+
+def _bytes(source: str | Path) -> bytes:
+    if str(source) == "-":
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        size = len(data)
+    else:
+        path = Path(source).expanduser()
+        try:
+            size = path.stat().st_size
+            data = path.read_bytes() if size <= MAX_BYTES else b""
+        except OSError as error:
+            raise InputError(f"{error.strerror}.") from None
+    if size > MAX_BYTES:
+        raise InputError(f"it is past the limit of {MAX_BYTES / 1e9:g} GB for one file.")
+    if not data:
+        raise InputError("it is empty.")
+    return data
+
+
+def _check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(f"it has {count:,} cells; the limit is {MAX_CELLS:,}.")
+
+
+def _from_cells(data: bytes, sheet: str | None) -> pd.DataFrame:
+    from deadheat.analysis.reading.cells import sheet_grid, text_grid
+    from deadheat.analysis.reading.outline import outline
+
+    is_workbook = data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    grid, delimiter = (sheet_grid(data, sheet), "") if is_workbook else text_grid(data)
+    _check_cells(sum(map(len, grid)))
+    found = outline(grid)
+    columns = dict(enumerate(map(pd.arrays.ArrowExtensionArray, found.columns)))
+    frame = pd.DataFrame(columns, index=found.row_numbers, copy=False)
+    frame.columns = found.header
+    frame.attrs = {"notes": found.notes, "delimiter": delimiter, "trimmed": True}
+    return frame
+
+
+def _from_memory(source: Any) -> pd.DataFrame:
+    if hasattr(source, "to_pandas"):
+        source = source.to_pandas()
+    if not isinstance(source, pd.DataFrame):
+        if np.ndim(source) != 2:
+            raise InputError("give a file, a DataFrame, or an array of series x models.")
+        source = pd.DataFrame(source).rename(columns=lambda position: f"model {position + 1}")
+        source = source.rename_axis("series")
+    _check_cells(source.size)
+    frame = source.copy(deep=False)
+    if frame.columns.nlevels > 1:
+        frame.columns = [" ".join(map(str, levels)) for levels in frame.columns]
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        names = [name or "" for name in frame.index.names]
+        repeated = all(name in frame.columns for name in names)
+        frame = frame.reset_index(drop=repeated, names=names, allow_duplicates=True)
+    if frame.empty:
+        raise InputError("it is empty.")
+    frame.attrs = {}
+    return frame if frame.index.is_unique else frame.reset_index(drop=True)
+
+
+def _name_columns(frame: pd.DataFrame) -> None:
+    names = [" ".join(str(name).split()) or f"Unnamed: {i}" for i, name in enumerate(frame.columns)]
+    counts = Counter(map(identity, names))
+    if repeated := dict.fromkeys(name for name in names if counts[identity(name)] > 1):
+        raise InputError(
+            f"more than one column is called {listing(repeated)}. Rename or remove the copies."
+        )
+    frame.columns = names
+
+
+def _parsed(frame: pd.DataFrame, labels: set[str], mark: str | None) -> pd.DataFrame:
+    columns: dict[str, Any] = {}
+    found = {}
+    for name, column in frame.items():
+        stays_text = is_label(name) or key(name) in labels
+        if column.dtype.kind in "Mmb" and not stays_text:
+            columns[name] = column.array
+        elif column.dtype.kind in "fiu" and not stays_text:
+            columns[name] = column.to_numpy(float, na_value=np.nan)
+        else:
+            cells = _text(column, frame.attrs.get("trimmed", False), exact=not stays_text)
+            numbers = None if stays_text else numerals(cells)
+            if numbers and (mark is None or mark in numbers.marks):
+                found[name] = numbers
+            columns[name] = None if name in found else cells.to_pandas().array
+    mark = mark or decimal_mark(found, frame.attrs.get("delimiter", ""))
+    for name, numbers in found.items():
+        columns[name] = numbers.values(mark if mark in numbers.marks else numbers.marks)
+    parsed = pd.DataFrame(columns, index=frame.index, copy=False)
+    percent = [name for name, numbers in found.items() if numbers.percent]
+    parsed.attrs = {"notes": frame.attrs.get("notes", []), "percent": percent}
+    return parsed
+
+
+def _text(column: pd.Series, trimmed: bool, exact: bool) -> pa.ChunkedArray:
+    if not trimmed:
+        if exact and column.dtype == object:
+            column = column.map(lambda v: unmistakable(float(v)) if isinstance(v, float) else v)
+        column = column.astype("string[pyarrow]").fillna("").str.strip()
+    cells = pa.array(column.array)
+    return (cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])).cast(
+        pa.string()
+    )

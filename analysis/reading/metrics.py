@@ -1,0 +1,80 @@
+"""Choosing one metric from a table that holds several."""
+
+import re
+
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading import names
+from deadheat.analysis.reading.columns import find_column, require_column, with_note
+from deadheat.analysis.reading.names import key, listing
+from deadheat.analysis.reading.options import ReadOptions
+
+
+def metric_key(name: str) -> str:
+    """`eval_metrics/MASE[0.5]` and `test_mase` are both `mase`."""
+    return key(re.sub(r"(?i)^.*/|\[.*\]$|^(test|val|eval)[_ ](?!error)", "", name))
+
+
+def is_metric(name: str) -> bool:
+    return metric_key(name) in (*names.ERRORS, *names.SCORES, *names.SIGNED, *names.VALUES)
+
+
+def matching(choices: list[str], metric: str, source: str) -> str:
+    """The one of `choices` that `metric` means."""
+    for spell in (key, lambda name: key(name.rpartition("/")[2]), metric_key):
+        found = [choice for choice in choices if spell(choice) == key(metric)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(f"{source}: --metric {metric} could mean {listing(found)}. Name one.")
+    raise InputError(f"{source} has no metric {metric}. It has {listing(choices, 40)}.")
+
+
+def rows_of_metric(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, str | None]:
+    """Where a `metric` column stacks several metrics, the rows of the chosen one, and its name."""
+    column = find_column(frame, "metric", ".metric", "metric_name", "measure")
+    if column is None or frame[column].dtype.kind == "f":
+        return frame, None
+    spellings = [name for name in frame[column].unique() if name]
+    choices = list({key(name): name for name in spellings}.values())
+    if options.metric is None and len(choices) != 1:
+        raise InputError(
+            f"{frame.attrs['name']} holds {listing(choices)}. Choose one with --metric."
+        )
+    metric = matching(choices, options.metric or choices[0], frame.attrs["name"])
+    chosen = frame[column].isin([name for name in spellings if key(name) == key(metric)])
+    return with_note(frame[chosen].drop(columns=column), f"The metric is {metric}."), metric
+
+
+def value_column(frame: pd.DataFrame, numeric: list[str], options: ReadOptions) -> str:
+    """The column of results in a table with one row for each series and model."""
+    source = frame.attrs["name"]
+    if options.value_col:
+        return require_column(frame, options.value_col)
+    if options.metric:
+        return matching(numeric, options.metric, source)
+    metrics = [column for column in numeric if is_metric(column)] or numeric
+    if len(metrics) == 1:
+        return metrics[0]
+    if own := find_column(frame, "test_error"):
+        return own
+    if not metrics:
+        raise InputError(f"{source} has no column of numbers. Name it with --value-col.")
+    raise InputError(f"{source} holds {listing(metrics, 40)}. Choose one with --metric.")
+
+
+def check_direction(metric: str | None, options: ReadOptions) -> None:
+    """Refuse to assume that lower is better for a metric whose name says otherwise."""
+    if metric is None or options.higher_is_better is not None:
+        return
+    if metric_key(metric) in names.SCORES:
+        raise InputError(
+            f"{metric} sounds like a score, not an error. "
+            "Say --higher-is-better or --lower-is-better."
+        )
+    if metric_key(metric) in names.SIGNED:
+        raise InputError(
+            f"{metric} is best near zero, not at its lowest. Choose another metric, or say "
+            "--lower-is-better if these are absolute values."
+        )

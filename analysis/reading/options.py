@@ -1,0 +1,56 @@
+"""The settings that say how to read a table of results."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+
+Source: TypeAlias = str | Path | pd.DataFrame | np.ndarray
+MISSING_CHOICES = ("drop-series", "drop-models", "worst")
+
+
+@dataclass(frozen=True, eq=False)
+class ReadOptions:
+    """One field for each reading flag; None leaves the choice to the table's own columns."""
+
+    higher_is_better: bool | None = None
+    model_col: str | None = None
+    series_col: str | None = None
+    value_col: str | None = None
+    metric: str | None = None
+    missing: str | None = None
+    cluster: str | None = None
+    only: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    sheet: str | None = None
+    decimal: str | None = None
+    actual_col: str | None = None
+    time_col: str | None = None
+    cutoff_col: str | None = None
+    day_first: bool | None = None
+    step_col: str | None = None
+    steps: str | None = None
+    history: Source | None = None
+    season: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.missing not in (None, *MISSING_CHOICES):
+            raise InputError(
+                f"--missing must be one of {', '.join(MISSING_CHOICES)}, not {self.missing!r}."
+            )
+        for name in ("only", "ignore"):
+            given = getattr(self, name)
+            names = [given] if isinstance(given, str) else () if given is None else given
+            object.__setattr__(self, name, tuple(map(str, names)))
+
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """From a public function's keywords; a misspelt one is an InputError."""
+        known = [field.name for field in fields(cls)]
+        if unknown := [name for name in given if name not in known]:
+            raise InputError(f"Unknown option {unknown[0]!r}. For reading: {', '.join(known)}.")
+        return cls(**given)
