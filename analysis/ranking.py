@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from deadheat.analysis.procedures import anom, nemenyi
+from deadheat.analysis.reading.names import counted, listing
 from deadheat.analysis.table import ErrorTable
 from deadheat.analysis.tallies import RankTally, WinTally
 from deadheat.analysis.verdicts import DistanceVerdict
@@ -124,3 +125,29 @@ class Ranking:
         """Models x models: whether Nemenyi tells the pair apart."""
         worse = self.mean_ranks > self.mean_ranks[:, None] + self.nemenyi.distance
         return worse | worse.T
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Each group's first and last place in `order`."""
+        place = np.argsort(self.order)
+        return [(int(place[group[0]]), int(place[group[-1]])) for group in self.groups]
+
+    @property
+    def group_count(self) -> str:
+        return counted(len(self.groups), "group")
+
+    @property
+    def finding(self) -> str:
+        """Who leads by mean rank, and how clearly."""
+        leaders = [
+            self.models[i] for i in self.order if self.mean_ranks[i] == self.mean_ranks.min()
+        ]
+        rivals = int(self.nemenyi.contenders.sum()) - len(leaders)
+        if len(leaders) > 1:
+            others = f", and {counted(rivals, 'other')} cannot be told apart from them"
+            return f"{listing(leaders, 3)} share the lead{others if rivals else ''}"
+        if rivals:
+            return (
+                f"{leaders[0]} leads, but {counted(rivals, 'other')} cannot be told apart from it"
+            )
+        return f"{leaders[0]} leads, and is told apart from every other model"
