@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import hydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override
+from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -18,6 +18,11 @@ from deadheat.analysis.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
 MAX_SETTINGS = 2_000
+_LAUNCHER_EXTRAS = {
+    "hydra/launcher/joblib": "joblib",
+    "hydra/launcher/submitit_local": "slurm",
+    "hydra/launcher/submitit_slurm": "slurm",
+}
 
 
 @contextmanager
@@ -26,6 +31,10 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
     except MissingConfigException as error:
+        if extra := _LAUNCHER_EXTRAS.get(str(error.missing_cfg_file)):
+            raise InputError(
+                f'This launcher is an extra. In the clone, run: pip install ".[{extra}]"'
+            ) from None
         choices = f" Choose from: {', '.join(error.options)}." if error.options else ""
         raise InputError(f"There is no config '{error.missing_cfg_file}'.{choices}") from None
     except (HydraException, OmegaConfBaseException) as error:
@@ -40,6 +49,11 @@ def unknown_key(key: str, known: Sequence[str]) -> str:
     close = get_close_matches(key, known, n=1)
     advice = f"Did you mean '{close[0]}'?" if close else f"The keys are: {', '.join(known)}."
     return f"Unknown key '{key}'. {advice}"
+
+
+def quoted(text: object) -> str:
+    """Text as an override's value, whatever characters it holds."""
+    return QuotedString(str(text).replace("${", r"\${"), Quote.single).with_quotes()
 
 
 def parse(arguments: Sequence[str]) -> list[Override]:
@@ -65,6 +79,15 @@ def as_dict(config: DictConfig) -> dict[str, Any]:
     with _plain_errors():
         own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
         return OmegaConf.to_container(own, resolve=True, throw_on_missing=True)  # type: ignore[return-value]
+
+
+def as_yaml(configs: Sequence[DictConfig], part: str) -> str:
+    """What Hydra's `--cfg` prints, for each config: its `job` part, its `hydra` part, or `all`."""
+    documents = []
+    for config in configs:
+        keys = [str(key) for key in config if part in ("all", key if key == "hydra" else "job")]
+        documents.append(OmegaConf.to_yaml(OmegaConf.masked_copy(config, keys)))
+    return "---\n".join(documents)
 
 
 def _choices(override: Override) -> list[str]:

@@ -4,6 +4,8 @@ defaults:
   - field: ladder
   - padding: hopeless
   - experiment: null
+  - override hydra/hydra_logging: none
+  - override hydra/job_logging: none
 
 # Each of these five takes a number or a list; the sweep covers every combination.
 gap: 0.2  # between true skills, in noise SDs

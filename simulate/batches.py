@@ -26,8 +26,8 @@ _MOST_REPLICATIONS = 2**14
 
 def empty_sums(design: Design) -> np.ndarray:
     """Scenarios x cells x procedures x measures x (count, sum, sum of squares)."""
-    axes = (design.scenarios, design.cells, design.procedures, MEASURES)
-    return np.zeros((*map(len, axes), 3), np.int64)
+    grid = len(design.scenarios), len(design.cells), len(design.procedures)
+    return np.zeros((*grid, len(MEASURES), 3), np.int64)
 
 
 def batch_size(design: Design) -> int:

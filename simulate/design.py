@@ -1,16 +1,17 @@
 """One setting of a sweep: a population, a field and a padding, over a grid of sizes."""
 
+import math
 from functools import cached_property
 from itertools import product
 from typing import Annotated, Any, Self, TypeVar
 
-import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from deadheat.analysis.procedures.registry import PROCEDURES
 from deadheat.simulate.engine.counters import COUNTERS
 from deadheat.simulate.fields import FIELDS
 from deadheat.simulate.paddings import Clones, Padding
+from deadheat.simulate.pilot import Pilot
 from deadheat.simulate.populations import Correlated, Normal
 from deadheat.simulate.scenario import Cell, Scenario
 from deadheat.simulate.settings import Settings, Share
@@ -49,7 +50,7 @@ class WindowSettings(Settings):
 
 
 class Design(Settings):
-    population: Annotated[Normal | Correlated, Field(discriminator="kind")]
+    population: Annotated[Normal | Correlated | Pilot, Field(discriminator="kind")]
     field: FieldName
     padding: Padding
     gap: OneOrMore[Annotated[float, Field(ge=0, le=10)]]
@@ -79,7 +80,7 @@ class Design(Settings):
         entries = self.n_models[-1] + self.n_padding[-1]
         rows = self.n_series[-1] * (self.n_windows[-1] if self.windows.count_as_series else 1)
         for size, limit, what in [
-            (np.prod([float(len(axis)) for axis in axes]), MAX_CELLS, "cells in the grid"),
+            (math.prod(len(axis) for axis in axes), MAX_CELLS, "cells in the grid"),
             (entries, MAX_ENTRIES, "entries (n_models plus n_padding)"),
             (rows, MAX_SERIES, "rows (n_series times n_windows)"),
             (entries * rows * self.replications, MAX_ERRORS, "simulated errors in one cell"),
@@ -89,6 +90,8 @@ class Design(Settings):
         for kind in self.tallies:
             if reason := COUNTERS[kind].limit(entries, rows):
                 raise ValueError(reason)
+        if isinstance(self.population, Pilot) and self.windows.count_as_series:
+            raise ValueError("A pilot table has no windows to count as series.")
         if isinstance(self.padding, Clones) and self.padding.of > self.n_models[0]:
             raise ValueError(
                 f"padding.of={self.padding.of}: there are only {self.n_models[0]} models to copy."

@@ -15,7 +15,7 @@ VALUES = ["measure", "estimate", "mcse", "replications"]
 
 def other_settings(design: Design) -> dict[str, Any]:
     """The settings that have a column only when they vary, by their keys in the config."""
-    settings = {"alpha": design.alpha, "seed": design.seed}
+    settings: dict[str, Any] = {"alpha": design.alpha, "seed": design.seed}
     for group in ("population", "padding", "windows"):
         for key, value in getattr(design, group).model_dump(exclude={"name", "kind"}).items():
             settings[f"{group}.{key}"] = str(list(value)) if isinstance(value, tuple) else value
@@ -58,16 +58,26 @@ def design_rows(design: Design, sums: np.ndarray) -> pd.DataFrame:
 
 
 def combined(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    """Several designs' rows as one table, keeping the extra columns that tell rows apart."""
-    table = frames[0] if len(frames) == 1 else pd.concat(frames, ignore_index=True)
-    extra = [name for name in table.columns if name not in KEYS + VALUES]
-    return table[KEYS + VALUES + [name for name in extra if _varies(table, name, len(frames))]]
+    """Several designs' rows as one table, each cell once."""
+    if len(frames) == 1:
+        return frames[0]
+    table = pd.concat(frames, ignore_index=True)
+    settings = [name for name in table.columns if name not in VALUES[1:]]
+    # Equal cells share their draws, so the one with most replications holds the others.
+    most_first = table.sort_values("replications", ascending=False, kind="stable")
+    return most_first.drop_duplicates(settings).sort_index().reset_index(drop=True)
 
 
-def _varies(table: pd.DataFrame, name: str, n_designs: int) -> bool:
-    if n_designs == 1 and name != "n_windows":
+def results_table(rows: pd.DataFrame) -> pd.DataFrame:
+    """`rows` with only those extra columns that tell rows apart."""
+    extra = [name for name in rows.columns if name not in KEYS + VALUES]
+    return rows[KEYS + VALUES + [name for name in extra if _varies(rows, name)]]
+
+
+def _varies(table: pd.DataFrame, name: str) -> bool:
+    if table[name].nunique() < 2:
         return False
     group = name.partition(".")[0]
     if group in ("population", "padding"):  # a preset's name already tells its settings
         return bool(table.groupby(group)[name].nunique(dropna=False).max() > 1)
-    return bool(table[name].nunique() > 1)
+    return True

@@ -37,11 +37,18 @@ def to_svg(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
+def images(figure: Figure) -> dict[str, bytes]:
+    """The figure as `svg` and as `png`."""
+    svg, png = to_svg(figure), BytesIO()
+    figure.set_layout_engine(None)  # the layout is already solved
+    figure.savefig(png, format="png", dpi=130, metadata={"Software": None})
+    return {"svg": svg, "png": png.getvalue()}
+
+
 def save(figure: Figure, folder: Path, name: str) -> bytes:
     """Write `name`.png and `name`.svg, and return the SVG for a page to embed."""
     folder.mkdir(parents=True, exist_ok=True)
-    svg = to_svg(figure)
-    (folder / f"{name}.svg").write_bytes(svg)
-    figure.set_layout_engine("none")  # the layout is already solved
-    figure.savefig(folder / f"{name}.png", dpi=130, metadata={"Software": None})
-    return svg
+    drawn = images(figure)
+    for suffix, content in drawn.items():
+        (folder / f"{name}.{suffix}").write_bytes(content)
+    return drawn["svg"]

@@ -86,14 +86,14 @@ def shuffled_columns(keys: np.ndarray, width: int, n_fixed: int) -> np.ndarray:
         for column in range(width):
             other = column
             if column > n_fixed:
-                other = n_fixed + _below(hashed(key, column), column - n_fixed + 1)
+                other = n_fixed + int(_below(hashed(key, column), column - n_fixed + 1))
             columns[replication, column] = columns[replication, other]
             columns[replication, other] = column
     return columns
 
 
 @inlined
-def _below(bits: int, limit: int) -> int:
+def _below(bits: int, limit: int) -> np.int64:
     return int64((bits >> uint64(32)) * uint64(limit) >> uint64(32))
 
 
@@ -123,7 +123,7 @@ def _fill_windows(tile: np.ndarray, row: int, key: Vector, span: int, shape: Sha
 @kernel
 def _fill_noise(tile: np.ndarray, row: int, key: Vector, span: int, shape: Shape) -> None:
     if shape.n_windows == 1:
-        fill_normal(tile, row, key, span, float32(0))
+        fill_normal(tile, row, key, span, 0.0)
     else:
         _fill_windows(tile, row, key, span, shape)
     unit = 1 / np.sqrt(1 + 6 * shape.cubic + 15 * shape.cubic**2)
@@ -137,7 +137,7 @@ def _resample_pilot(tile: np.ndarray, source: Source, group: int, span: int) -> 
     (n_rows, width), spare = source.pilot.shape, len(source.entries)
     keys = load(source.keys, (group * LANES,), LANES)
     for first in range(0, source.first_hopeless, width):
-        fill_normal(tile, spare, stream_key(keys, _LEVEL + first), span, float32(0))
+        fill_normal(tile, spare, stream_key(keys, _LEVEL + first), span, 0.0)
         for lane in range(LANES):
             replication = group * LANES + lane
             key = stream_key(source.keys[replication], _ROWS + first)
@@ -207,7 +207,7 @@ def draw(tile: np.ndarray, source: Source, group: int, span: int) -> None:
         _draw_noise(tile, source, keys, span)
         _scale_and_round(tile, source, keys, span)
     for row in range(0 if source.plain else first_hopeless, len(entries)):
-        mean = entries[row].skill if row < first_hopeless else float32(_HOPELESS_LAG)
+        mean = entries[row].skill if row < first_hopeless else _HOPELESS_LAG
         fill_normal(tile, row, stream_key(keys, entries[row].stream), span, mean)
     if 0 < first_hopeless < len(entries):
         _fall_behind(tile, first_hopeless, len(entries))

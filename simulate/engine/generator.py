@@ -102,7 +102,7 @@ def fill_normal(tile: np.ndarray, row: int, key: Vector, span: int, mean: float)
 
 @inlined
 def normal(key: Vector, counter: int) -> Vector:
-    return _normal_pair(key + uint64(counter) * _GOLDEN, float32(0))[0]
+    return _normal_pair(key + uint64(counter) * _GOLDEN, 0.0)[0]
 
 
 @inlined

@@ -15,7 +15,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Vector = Any  # as kernels' annotations see it
-Typed = tuple[Any, Callable[..., Any]]
+Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
+_primitive: Callable[[Callable[..., Typed]], Any] = intrinsic(prefer_literal=True)
 
 
 class VectorType(types.Type):
@@ -104,23 +105,23 @@ def _pieces(builder: Any, vector: Any, lanes: int) -> list[Any]:
     return [_pick(builder, vector, list(range(start, start + lanes))) for start in starts]
 
 
-@intrinsic
+@_primitive
 def fma(typing: Any, vector: Any, factor: Any, addend: Any) -> Typed:
     """vector * factor + addend, rounded once."""
     return vector(vector, factor, addend), lambda *arguments: _call("fma", *arguments)
 
 
-@intrinsic
+@_primitive
 def sqrt(typing: Any, vector: Any) -> Typed:
     return vector(vector), lambda *arguments: _call("sqrt", *arguments)
 
 
-@intrinsic
+@_primitive
 def floor(typing: Any, vector: Any) -> Typed:
     return vector(vector), lambda *arguments: _call("floor", *arguments)
 
 
-@intrinsic
+@_primitive
 def where(typing: Any, condition: Any, vector: Any, otherwise: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         _, options = _operands(context, builder, signature.args[1:], values[1:])
@@ -129,7 +130,7 @@ def where(typing: Any, condition: Any, vector: Any, otherwise: Any) -> Typed:
     return vector(condition, vector, otherwise), emit
 
 
-@intrinsic
+@_primitive
 def cast(typing: Any, vector: Any, dtype: Any) -> Typed:
     """Each lane's value as another type, like `astype`."""
     old, new = vector.dtype, dtype.dtype
@@ -146,7 +147,7 @@ def cast(typing: Any, vector: Any, dtype: Any) -> Typed:
     return VectorType(new, vector.width)(vector, dtype), emit
 
 
-@intrinsic
+@_primitive
 def view(typing: Any, vector: Any, dtype: Any) -> Typed:
     """The same bits as another type of the same size."""
 
@@ -156,7 +157,7 @@ def view(typing: Any, vector: Any, dtype: Any) -> Typed:
     return VectorType(dtype.dtype, vector.width)(vector, dtype), emit
 
 
-@intrinsic(prefer_literal=True)
+@_primitive
 def fold(typing: Any, vector: Any, width: Any) -> Typed:
     """The sum of a wide vector's consecutive pieces of `width` lanes, taken in order."""
     lanes = width.literal_value
@@ -168,7 +169,7 @@ def fold(typing: Any, vector: Any, width: Any) -> Typed:
     return VectorType(vector.dtype, lanes)(vector, width), emit
 
 
-@intrinsic(prefer_literal=True)
+@_primitive
 def count_less(typing: Any, left: Any, right: Any, width: Any) -> Typed:
     """`fold(cast(left < right, int32), width)` for float32, up to 32 pieces, in fewer steps."""
     lanes = width.literal_value
@@ -188,7 +189,7 @@ def count_less(typing: Any, left: Any, right: Any, width: Any) -> Typed:
     return VectorType(types.int32, lanes)(left, right, width), emit
 
 
-@intrinsic
+@_primitive
 def halves(typing: Any, vector: Any) -> Typed:
     """The low and the high 32 bits of 64-bit lanes."""
     result = types.UniTuple(VectorType(types.int32, vector.width), 2)
@@ -213,7 +214,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, kind: Any)
     return builder.bitcast(pointer, kind.as_pointer())
 
 
-@intrinsic(prefer_literal=True)
+@_primitive
 def load(typing: Any, array: Any, index: Any, width: Any) -> Typed:
     """`width` consecutive elements of a C-ordered array, from the tuple `index` on."""
 
@@ -224,7 +225,7 @@ def load(typing: Any, array: Any, index: Any, width: Any) -> Typed:
     return VectorType(array.dtype, width.literal_value)(array, index, width), emit
 
 
-@intrinsic
+@_primitive
 def store(typing: Any, array: Any, index: Any, vector: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, signature, values, values[2].type)

@@ -1,0 +1,73 @@
+"""`deadheat sweep`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deadheat.commands.options import Json
+
+
+class Part(StrEnum):
+    job = "job"
+    hydra = "hydra"
+    all = "all"
+
+
+def command(
+    overrides: Annotated[
+        list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", show_default=False)
+    ] = None,
+    multirun: Annotated[
+        bool, typer.Option("--multirun", "-m", help="Run every combination of key=a,b values.")
+    ] = False,
+    cfg: Annotated[Part | None, typer.Option("--cfg", "-c", help="Print the config only.")] = None,
+    config_dir: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="A folder with your own config groups."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Simulate how verdicts shift with the numbers of models, series and padding entries.
+
+    \b
+    experiment    a named sweep (an unknown name lists them)
+    population    normal, correlated, m3_like, or pilot with population.file=FILE
+    field         ladder or flat
+    padding       hopeless, weak or clones
+    gap, n_models, n_series, n_padding, n_windows
+                  a number, or a list such as 'n_models=[3,5,10]'
+    procedures    a list of nemenyi, anom, confidence_set, wilcoxon_holm,
+                  t_holm, sign_holm
+    alpha, replications, seed, threads, out
+    hydra/launcher=joblib or submitit_slurm, with jobs=N
+
+    Running the same command again resumes it; more replications extend it.
+    """
+    from deadheat import config, console
+
+    arguments = list(overrides or [])
+    if config_dir:
+        arguments.append(f"hydra.searchpath=[{config.quoted(f'file://{config_dir.resolve()}')}]")
+    if cfg:
+        print(config.as_yaml(config.multirun("sweep", arguments), cfg), end="")
+        return
+
+    from deadheat.reports.sweep_summary import show
+    from deadheat.runs.execute import into_folder
+    from deadheat.runs.folder import RunFolder
+    from deadheat.runs.study import plan
+
+    study = plan(tuple(arguments), {})
+    folder = RunFolder.of(study)
+    try:
+        results = into_folder(study, folder, progress=True)
+    except (KeyboardInterrupt, OSError):
+        console.note(f"Stopped. Finished work is kept in {folder.path}; the same command resumes.")
+        raise
+    if json:
+        records = results.astype(object).where(results.notna(), None).to_dict("records")
+        console.print_json({"out": str(folder.path), "results": records})
+    else:
+        show(results, folder.path)

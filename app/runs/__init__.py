@@ -1,0 +1,1 @@
+"""Sweeps from the command line to the folder that stores them."""

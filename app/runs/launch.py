@@ -1,0 +1,79 @@
+"""Sharing a study's blocks among the jobs of a Hydra launcher."""
+
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from threading import Event, Thread
+from unittest.mock import patch
+
+import hydra
+from omegaconf import DictConfig
+
+from deadheat import config
+from deadheat.runs.blocks import Block, compute
+from deadheat.runs.folder import RunFolder
+from deadheat.runs.study import Launcher, Study
+from deadheat.simulate.batches import available_cores
+
+_SLURM_JOBS = 16
+
+
+def launch(
+    study: Study,
+    launcher: Launcher,
+    folder: RunFolder,
+    blocks: list[Block],
+    advance: Callable[[int], None],
+) -> None:
+    """Run `blocks` as jobs. Each saves its own, since launchers bring nothing back from a crash."""
+    folder = replace(folder, path=folder.path.resolve())
+    on_cluster = launcher.name == "SlurmLauncher"
+    jobs = study.execution.jobs or (_SLURM_JOBS if on_cluster else available_cores())
+    jobs = min(jobs, len(blocks))
+
+    def job(settings: DictConfig) -> None:
+        cores = max(1, available_cores() // (1 if on_cluster else jobs))
+        threads = min(study.execution.threads or cores, cores)
+        for block, sums in compute(study, blocks[settings.job :: jobs], threads, lambda _: None):
+            folder.save(block, sums)
+
+    logs = folder.path / "logs" / f"{datetime.now():%Y%m%d-%H%M%S}"
+    arguments = [
+        *launcher.overrides,
+        f"hydra.sweep.dir={config.quoted(logs)}",
+        f"+job=range({jobs})",
+    ]
+    stop = Event()
+    watcher = Thread(target=_watch, args=(folder, blocks, advance, stop))
+    watcher.start()
+    try:
+        hydra_main(job, ["--multirun", *arguments])
+    except Exception as error:
+        cause = str(error).strip().splitlines() or [type(error).__name__]
+        raise ChildProcessError(f"A job failed: {cause[0]} (logs: {logs})") from error
+    finally:
+        stop.set()
+        watcher.join()
+
+
+def hydra_main(task: Callable[[DictConfig], None], arguments: list[str]) -> None:
+    """Run Hydra's own entry point, which reads `sys.argv`, and let errors reach the caller."""
+    with (
+        patch.object(sys, "argv", ["deadheat sweep", *arguments]),
+        patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
+    ):
+        hydra.main("pkg://deadheat.conf", "sweep", version_base="1.3")(task)()
+
+
+def _watch(
+    folder: RunFolder, blocks: list[Block], advance: Callable[[int], None], stop: Event
+) -> None:
+    """Show the jobs' progress from the files they save."""
+    waiting, stopped = set(blocks), False
+    while not stopped:
+        stopped = stop.wait(0.5 + len(waiting) / 1000)
+        saved = {block for block in waiting if folder.has(block)}
+        waiting -= saved
+        advance(sum(len(block.replications) for block in saved))
