@@ -10,7 +10,10 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class MomentTally:
-    """`sums` is batch x entries; `squares[b, i, j]` sums the squared differences of i and j."""
+    """`sums` is batch x entries; `squares[b, i, j]` sums the squared differences of i and j.
+
+    The diagonal of `squares` is never read.
+    """
 
     n_series: int
     sums: np.ndarray
@@ -27,9 +30,14 @@ class MomentTally:
 
 @dataclass(frozen=True, eq=False)
 class FlipTally(MomentTally):
-    """`flipped[b, i, f]` is entry i's sum under sign vector f. Vector 0 flips nothing."""
+    """`bundles` is batch x entries x at most `n_vectors`: sums over series that flip together.
 
-    flipped: np.ndarray
+    A bundle holds more than one series only where series outnumber the sign vectors.
+    """
+
+    bundles: np.ndarray
+    n_vectors: int
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +45,8 @@ class TableTally:
     """`values` is batch x entries x series: the whole table, which Wilcoxon's test needs."""
 
     values: np.ndarray
+
+
+def batch_last(values: np.ndarray) -> np.ndarray:
+    """The layout that kernels vectorise over. Simulated tallies already have it in memory."""
+    return np.ascontiguousarray(values.transpose(*range(1, values.ndim), 0))

@@ -36,12 +36,12 @@ class PairedTable:
 
     def flips(self, alpha: float = 0.05, seed: int = 0) -> FlipTally:
         size = flips.count_vectors(flips.ON_A_TABLE, alpha)
-        slot = np.random.default_rng(seed).integers(size, size=self.table.n_series)
-        slots = np.ascontiguousarray(_sum_by_slot(self._excess, slot, size).T)
-        flipped = np.empty_like(slots)
-        flips.transform(slots, flipped)
-        moments = self.moments
-        return FlipTally(moments.n_series, moments.sums, moments.squares, flipped[None])
+        bundles = self._excess[:size].copy()
+        for start in range(size, self.table.n_series, size):
+            more = self._excess[start : start + size]
+            bundles[: len(more)] += more
+        sums, squares = self.moments.sums, self.moments.squares
+        return FlipTally(self.table.n_series, sums, squares, bundles.T[None], size, seed)
 
     @cached_property
     def _excess(self) -> np.ndarray:
@@ -51,7 +51,10 @@ class PairedTable:
         """
         values = self.scaled.values
         best = values.min(axis=1)
-        order = np.lexsort((np.array(self.table.series, object), values.max(axis=1), best))
+        order = np.argsort(best)
+        if not np.diff(best[order]).all():
+            second = np.partition(values, 1, axis=1)[:, 1]
+            order = np.lexsort((np.array(self.table.series, object), second, best))
         excess = np.ascontiguousarray(values[order])
         excess -= best[order, None]
         return excess
@@ -70,12 +73,3 @@ def _pair_squares(values: np.ndarray) -> np.ndarray:
                 for rival in range(n_models):
                     total[rival] += (own - row[rival]) ** 2
     return squares
-
-
-@kernel
-def _sum_by_slot(values: np.ndarray, slot: np.ndarray, size: int) -> np.ndarray:
-    sums = np.zeros((size, values.shape[1]))
-    for series in range(len(values)):
-        for model in range(values.shape[1]):
-            sums[slot[series], model] += values[series, model]
-    return sums

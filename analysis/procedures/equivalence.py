@@ -12,7 +12,7 @@ from deadheat.analysis.verdicts import Verdict
 
 @dataclass(frozen=True, eq=False)
 class EquivalenceVerdict(Verdict):
-    """`shown` and `tails` are batch x pairs: who is within `margin`, and the plain p-values."""
+    """`shown` and `tails` are pairs x batch: who is within `margin`, and the plain p-values."""
 
     pairs: holm.Pairs
     margin: float
@@ -25,15 +25,15 @@ class EquivalenceVerdict(Verdict):
 
     def false_claim(self, truth: np.ndarray) -> np.ndarray:
         apart = np.abs(truth[self.pairs.first] - truth[self.pairs.second]) >= self.margin
-        return np.asarray(self.shown[:, apart].any(axis=1))
+        return np.asarray(self.shown[apart].any(axis=0))
 
     def equivalent(self, competition: int = 0) -> np.ndarray:
         """Entries x entries: whether the pair's means are shown to lie within the margin."""
-        return self.pairs.matrix(self.shown[competition], True, False)
+        return self.pairs.matrix(self.shown[:, competition], True, False)
 
     def p_values(self, competition: int = 0) -> np.ndarray:
         """Entries x entries, after Holm's correction; NaN for a pair not tested."""
-        return self.pairs.matrix(holm.adjust(self.tails[competition]), 0, np.nan)
+        return self.pairs.matrix(holm.adjust(self.tails[:, competition]), 0, np.nan)
 
 
 def judge(
@@ -41,9 +41,8 @@ def judge(
 ) -> EquivalenceVerdict:
     """`margin` is a difference on the tally's scale: log(1.05) for 5% on log errors."""
     pairs = holm.family(tally.n_entries, control)
-    leads, errors = paired_t.mean_leads(tally, pairs)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.fmin((np.abs(leads) - margin) / errors, np.inf)
-    tails = special.stdtr(tally.n_series - 1, t)
-    shown = holm.claims(np.ones_like(tails), -tails, -holm.levels(len(pairs), alpha)) > 0
+    above, below = (paired_t.statistics(tally, pairs, lead) for lead in (-margin, margin))
+    tails = special.stdtr(tally.n_series - 1, np.maximum(-above, below))
+    with np.errstate(divide="ignore", over="ignore"):
+        shown = holm.from_odds(tally.means, pairs, 1 / tails, alpha).claims > 0
     return EquivalenceVerdict(tally.means, pairs, margin, shown, tails)

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from deadheat.analysis.differences import batch_last
 from deadheat.analysis.jit import kernel
 from deadheat.analysis.procedures.groups import MOST_GROUPS, maximal_groups
 from deadheat.analysis.verdicts import Verdict
@@ -54,31 +55,37 @@ def adjust(p_values: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def claims(leads: np.ndarray, evidence: np.ndarray, hurdles: np.ndarray) -> np.ndarray:
-    """Batch x pairs: the sign of each lead whose evidence survives Holm's steps, else 0.
+def claims(evidence: np.ndarray, hurdles: np.ndarray) -> np.ndarray:
+    """Pairs x batch: the sign of the `evidence` where its size survives Holm's steps, else 0.
 
-    `hurdles` are the `levels` in the unit of `evidence`, which grows as p falls. Whatever clears
+    `hurdles` are the `levels` in the unit of that size, which grows as p falls. Whatever clears
     one hurdle clears all later ones, so counting takes the place of sorting.
     """
-    n_tests = len(hurdles)
-    signs = np.empty(leads.shape, np.int8)
-    for b in range(len(leads)):
-        before, cleared, hurdle = -1, 0, hurdles[0]
-        while before < cleared < n_tests:
-            before, cleared, hurdle = cleared, 0, hurdles[cleared]
-            for pair in range(n_tests):
-                cleared += evidence[b, pair] >= hurdle
+    n_tests, n_tables = evidence.shape
+    hurdle, cleared = np.full(n_tables, hurdles[0]), np.empty(n_tables, np.int64)
+    moved = True
+    while moved:
+        cleared[:] = 0
         for pair in range(n_tests):
-            sign = (leads[b, pair] > 0) - (leads[b, pair] < 0)
-            signs[b, pair] = sign * (evidence[b, pair] >= hurdle)
+            for b in range(n_tables):
+                cleared[b] += abs(evidence[pair, b]) >= hurdle[b]
+        moved = False
+        for b in range(n_tables):
+            lower = hurdles[min(cleared[b], n_tests - 1)]
+            moved |= lower < hurdle[b]
+            hurdle[b] = lower
+    signs = np.empty(evidence.shape, np.int8)
+    for pair in range(n_tests):
+        for b in range(n_tables):
+            signs[pair, b] = (evidence[pair, b] >= hurdle[b]) - (evidence[pair, b] <= -hurdle[b])
     return signs
 
 
 @dataclass(frozen=True, eq=False)
 class PairwiseVerdict(Verdict):
-    """`claims` is batch x pairs: 1 where the first is declared better, -1 the second, else 0.
+    """`claims` is pairs x batch: 1 where the first is declared better, -1 the second, else 0.
 
-    `tail` turns `evidence` into p-values, which a simulation need not pay for.
+    `tail` turns the size of the `evidence` into p-values, which a simulation need not pay for.
     """
 
     pairs: Pairs
@@ -88,31 +95,39 @@ class PairwiseVerdict(Verdict):
 
     @cached_property
     def contenders(self) -> np.ndarray:
-        """Those that the leader does not beat; against a control, those that nobody beats."""
-        pairs = self.pairs
-        return _unbeaten(self.scores, self.claims, pairs.first, pairs.second, pairs.control is None)
+        """Those that a leader does not beat; against a control, those that nobody beats."""
+        pairs, scores = self.pairs, batch_last(self.scores)
+        if pairs.control is None:
+            judges = scores == scores.min(axis=0)
+            needed = judges.sum(axis=0, dtype=np.int16)
+        else:
+            judges, needed = np.ones(scores.shape, bool), 1
+        return (_count_defeats(self.claims, pairs.first, pairs.second, judges) < needed).T
 
     def beats(self, winner: int, loser: int) -> np.ndarray | None:
         first, second = sorted((winner, loser))
         found = np.flatnonzero((self.pairs.first == first) & (self.pairs.second == second))
-        return self.claims[:, found[0]] == (1 if winner == first else -1) if found.size else None
+        return self.claims[found[0]] == (1 if winner == first else -1) if found.size else None
 
     def false_claim(self, truth: np.ndarray) -> np.ndarray:
         true_leads = np.sign(truth[self.pairs.second] - truth[self.pairs.first]).astype(np.int8)
-        return _contradicts(self.claims, true_leads)
+        return np.asarray(((self.claims != 0) & (self.claims != true_leads[:, None])).any(axis=0))
 
     def better(self, competition: int = 0) -> np.ndarray:
         """Entries x entries: whether the row is declared better than the column."""
-        signs = self.pairs.matrix(self.claims[competition], 0, 0)
+        signs = self.pairs.matrix(self.claims[:, competition], 0, 0)
         return np.triu(signs) - np.tril(signs) > 0
 
     def raw_p_values(self, competition: int = 0) -> np.ndarray:
         """Entries x entries, two-sided, before Holm's correction; NaN for a pair not tested."""
-        return self.pairs.matrix(self.tail(self.evidence[competition]), 1, np.nan)
+        return self.pairs.matrix(self._tails(competition), 1, np.nan)
 
     def p_values(self, competition: int = 0) -> np.ndarray:
         """The same after Holm's correction."""
-        return self.pairs.matrix(adjust(self.tail(self.evidence[competition])), 1, np.nan)
+        return self.pairs.matrix(adjust(self._tails(competition)), 1, np.nan)
+
+    def _tails(self, competition: int) -> np.ndarray:
+        return self.tail(np.abs(self.evidence[:, competition]))
 
     def groups(self, competition: int = 0, limit: int = MOST_GROUPS) -> list[list[int]] | None:
         """The maximal sets with no differing pair, best first; they need not be contiguous.
@@ -122,48 +137,27 @@ class PairwiseVerdict(Verdict):
         if self.pairs.control is not None:
             return None
         order = np.argsort(self.scores[competition], kind="stable")
-        differs = self.pairs.matrix(self.claims[competition] != 0, False, False)
+        differs = self.pairs.matrix(self.claims[:, competition] != 0, False, False)
         groups = maximal_groups(differs[np.ix_(order, order)], limit)
         return None if groups is None else [order[group].tolist() for group in groups]
 
 
-def from_p_values(
-    scores: np.ndarray, pairs: Pairs, leads: np.ndarray, p_values: np.ndarray, alpha: float
-) -> PairwiseVerdict:
-    """`leads` and `p_values` are batch x pairs; a lead is positive where the first does better."""
-    evidence = -p_values
-    signs = claims(leads, evidence, -levels(len(pairs), alpha))
-    return PairwiseVerdict(scores, pairs, signs, evidence, np.negative)
+def from_odds(scores: np.ndarray, pairs: Pairs, odds: np.ndarray, alpha: float) -> PairwiseVerdict:
+    """`odds` is pairs x batch: 1 / p, negated where the second entry does better."""
+    signs = claims(odds, 1 / levels(len(pairs), alpha))
+    return PairwiseVerdict(scores, pairs, signs, odds, np.reciprocal)
 
 
 @kernel
-def _unbeaten(
-    scores: np.ndarray, signs: np.ndarray, first: np.ndarray, second: np.ndarray, by_leader: bool
+def _count_defeats(
+    signs: np.ndarray, first: np.ndarray, second: np.ndarray, judges: np.ndarray
 ) -> np.ndarray:
-    """Entries that tie for the lead all stay, and so does whoever one of them cannot beat."""
-    unbeaten = np.empty(scores.shape, np.bool_)
-    defeats = np.empty(scores.shape[1], np.int64)
-    for b in range(len(scores)):
-        lead, n_leaders = np.inf, 0
-        for score in scores[b]:
-            n_leaders = 1 if score < lead else n_leaders + (score == lead)
-            lead = min(lead, score)
-        defeats[:] = 0
-        for pair in range(len(first)):
-            i, j = first[pair], second[pair]
-            defeats[j] += (signs[b, pair] > 0) & ((scores[b, i] == lead) | (not by_leader))
-            defeats[i] += (signs[b, pair] < 0) & ((scores[b, j] == lead) | (not by_leader))
-        for i in range(len(defeats)):
-            unbeaten[b, i] = defeats[i] < (n_leaders if by_leader else 1)
-    return unbeaten
-
-
-@kernel
-def _contradicts(signs: np.ndarray, true_leads: np.ndarray) -> np.ndarray:
-    found = np.empty(len(signs), np.bool_)
-    for b in range(len(signs)):
-        wrong = False
-        for pair in range(len(true_leads)):
-            wrong |= (signs[b, pair] != 0) & (signs[b, pair] != true_leads[pair])
-        found[b] = wrong
-    return found
+    """Entries x batch: how many of the entries marked in `judges` beat each one."""
+    defeats = np.zeros(judges.shape, np.int16)
+    for pair in range(len(first)):
+        i, j = first[pair], second[pair]
+        for b in range(signs.shape[1]):
+            defeats[j, b] += (signs[pair, b] > 0) & judges[i, b]
+        for b in range(signs.shape[1]):
+            defeats[i, b] += (signs[pair, b] < 0) & judges[j, b]
+    return defeats

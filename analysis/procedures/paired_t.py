@@ -5,24 +5,24 @@ from functools import lru_cache
 import numpy as np
 from scipy import special
 
-from deadheat.analysis.differences import MomentTally
+from deadheat.analysis.differences import MomentTally, batch_last
 from deadheat.analysis.jit import kernel
 from deadheat.analysis.procedures import holm
 
 
 def judge(tally: MomentTally, alpha: float, control: int | None = None) -> holm.PairwiseVerdict:
     pairs, freedom = holm.family(tally.n_entries, control), tally.n_series - 1
-    leads, errors = mean_leads(tally, pairs)
-    evidence = _t_sizes(leads, errors)
-    claims = holm.claims(leads, evidence, _hurdles(len(pairs), freedom, alpha))
+    t = statistics(tally, pairs)
+    claims = holm.claims(t, _hurdles(len(pairs), freedom, alpha))
     return holm.PairwiseVerdict(
-        tally.means, pairs, claims, evidence, lambda t: 2 * special.stdtr(freedom, -t)
+        tally.means, pairs, claims, t, lambda size: 2 * special.stdtr(freedom, -size)
     )
 
 
-def mean_leads(tally: MomentTally, pairs: holm.Pairs) -> tuple[np.ndarray, np.ndarray]:
-    """Batch x pairs: how far the first entry's mean is below the second's, and its error."""
-    return _mean_leads(tally.sums, tally.squares, tally.n_series, pairs.first, pairs.second)
+def statistics(tally: MomentTally, pairs: holm.Pairs, lead: float = 0.0) -> np.ndarray:
+    """Pairs x batch: t for the first entry's mean lying more than `lead` below the second's."""
+    sums, squares = batch_last(tally.sums), batch_last(tally.squares)
+    return _statistics(sums, squares, tally.n_series, pairs.first, pairs.second, lead)
 
 
 @lru_cache(maxsize=256)
@@ -31,23 +31,21 @@ def _hurdles(n_tests: int, freedom: int, alpha: float) -> np.ndarray:
 
 
 @kernel
-def _mean_leads(
-    sums: np.ndarray, squares: np.ndarray, n: int, first: np.ndarray, second: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    shape = (len(sums), len(first))
-    leads, errors = np.empty(shape), np.empty(shape)
-    for b in range(len(sums)):
-        for pair in range(len(first)):
-            i, j = first[pair], second[pair]
-            leads[b, pair], errors[b, pair] = sums[b, j] - sums[b, i], squares[b, i, j]
-    flat_leads, flat_errors = leads.reshape(-1), errors.reshape(-1)
-    for i in range(leads.size):  # apart from the gathering above, so that it vectorises
-        flat_leads[i] /= n
-        flat_errors[i] = np.sqrt(max(flat_errors[i] / n - flat_leads[i] ** 2, 0.0) / (n - 1))
-    return leads, errors
-
-
-def _t_sizes(leads: np.ndarray, errors: np.ndarray) -> np.ndarray:
-    """|t|, which is 0 for identical entries and infinite for a constant difference."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.fmax(np.abs(leads) / errors, 0)
+def _statistics(
+    sums: np.ndarray,
+    squares: np.ndarray,
+    n_series: int,
+    first: np.ndarray,
+    second: np.ndarray,
+    lead: float,
+) -> np.ndarray:
+    """Identical entries get 0, and a constant difference is infinitely significant."""
+    t = np.empty((len(first), sums.shape[1]))
+    share, unit = 1 / n_series, np.sqrt(n_series - 1)
+    for pair in range(len(first)):
+        i, j = first[pair], second[pair]
+        for b in range(sums.shape[1]):
+            mean = (sums[j, b] - sums[i, b]) * share
+            variance = max(squares[i, j, b] * share - mean**2, 0.0)
+            t[pair, b] = (mean - lead) * unit / np.sqrt(variance) if mean != lead else 0.0
+    return t

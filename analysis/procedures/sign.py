@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from deadheat.analysis.differences import batch_last
 from deadheat.analysis.jit import kernel
 from deadheat.analysis.procedures import holm
 from deadheat.analysis.tallies import WinTally
@@ -13,25 +14,25 @@ REMEMBERED = 2**13  # simulated competitions repeat the same few scores
 
 def judge(tally: WinTally, alpha: float, control: int | None = None) -> holm.PairwiseVerdict:
     pairs = holm.family(tally.wins.shape[1], control)
-    leads, p_values = _test(tally.wins, pairs.first, pairs.second)
-    return holm.from_p_values(tally.rank_sums / tally.n_series, pairs, leads, p_values, alpha)
+    odds = _odds(batch_last(tally.wins), pairs.first, pairs.second)
+    return holm.from_odds(tally.rank_sums / tally.n_series, pairs, odds, alpha)
 
 
 @kernel
-def _test(wins: np.ndarray, first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    shape = (len(wins), len(first))
-    leads, p_values = np.empty(shape), np.empty(shape)
-    known_scores, known_tails = np.full(REMEMBERED, -1), np.empty(REMEMBERED)
-    for b in range(len(wins)):
-        for pair in range(len(first)):
-            won = int(wins[b, first[pair], second[pair]])
-            lost = int(wins[b, second[pair], first[pair]])
-            fewer, total = min(won, lost), won + lost
-            score, place = np.int64(total) << 32 | fewer, (fewer + 157 * total) & (REMEMBERED - 1)
+def _odds(wins: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    odds = np.empty((len(first), wins.shape[2]))
+    known_scores, known_odds = np.full(REMEMBERED, -1), np.empty(REMEMBERED)
+    for pair in range(len(first)):
+        i, j = first[pair], second[pair]
+        for b in range(wins.shape[2]):
+            won, lost = int(wins[i, j, b]), int(wins[j, i, b])
+            score, place = np.int64(won) << 32 | lost, (158 * won + 157 * lost) & (REMEMBERED - 1)
             if known_scores[place] != score:
-                known_scores[place], known_tails[place] = score, _two_tails(fewer, total)
-            leads[b, pair], p_values[b, pair] = won - lost, known_tails[place]
-    return leads, p_values
+                p_value = _two_tails(min(won, lost), won + lost)
+                known_scores[place] = score
+                known_odds[place] = math.copysign(1 / p_value, won - lost)
+            odds[pair, b] = known_odds[place]
+    return odds
 
 
 @kernel

@@ -9,29 +9,35 @@ from functools import cache
 
 import numpy as np
 
-from deadheat.analysis.differences import TableTally
+from deadheat.analysis.differences import TableTally, batch_last
+from deadheat.analysis.errors import InputError
 from deadheat.analysis.jit import kernel
 from deadheat.analysis.procedures import holm
 
 EXACT_UP_TO, EXACT_WITH_TIES_UP_TO = 50, 13
+MOST_DIFFERENCES = 10**10
 KEYS_AT_ONCE = 2**16  # they stay in cache from writing through sorting to reading
 
 
 def judge(tally: TableTally, alpha: float, control: int | None = None) -> holm.PairwiseVerdict:
-    values = tally.values
+    values = np.ascontiguousarray(tally.values)
     n_tables, n_entries, n_series = values.shape
     pairs = holm.family(n_entries, control)
-    leads, p_values = np.empty((2, n_tables * len(pairs)))
+    if len(pairs) * n_series > MOST_DIFFERENCES:
+        raise InputError(
+            f"Wilcoxon's test would rank {len(pairs) * n_series:,} differences; the limit is "
+            f"{MOST_DIFFERENCES:,}. Name a control, or use t_holm or confidence_set."
+        )
+    odds = np.empty(n_tables * len(pairs))
     exact = _exact_tails(n_series if n_series <= EXACT_UP_TO else 0)
     buffer = np.empty((max(KEYS_AT_ONCE // n_series, 1), n_series), f"u{values.itemsize}")
-    for start in range(0, len(leads), len(buffer)):
-        keys = buffer[: len(leads) - start]
+    for start in range(0, len(odds), len(buffer)):
+        keys = buffer[: len(odds) - start]
         _write_keys(values, pairs.first, pairs.second, start, keys)
         keys.sort()  # NumPy's vectorised sort is several times faster than Numba's
-        _test(keys, exact, leads[start:], p_values[start:])
-    shape = (n_tables, len(pairs))
-    scores = values.mean(axis=2, dtype=float)
-    return holm.from_p_values(scores, pairs, leads.reshape(shape), p_values.reshape(shape), alpha)
+        _test(keys, exact, odds[start:])
+    scores = np.einsum("bkn->bk", values) / n_series
+    return holm.from_odds(scores, pairs, batch_last(odds.reshape(n_tables, -1)), alpha)
 
 
 @cache
@@ -67,7 +73,7 @@ def _write_keys(
 
 
 @kernel
-def _test(keys: np.ndarray, exact: np.ndarray, leads: np.ndarray, p_values: np.ndarray) -> None:
+def _test(keys: np.ndarray, exact: np.ndarray, odds: np.ndarray) -> None:
     n_series = keys.shape[1]
     for row in range(len(keys)):
         zeros = 0
@@ -75,17 +81,18 @@ def _test(keys: np.ndarray, exact: np.ndarray, leads: np.ndarray, p_values: np.n
             zeros += 1
         nonzero, n = keys[row, zeros:], n_series - zeros
         won, ties = _rank_sum(nonzero)
-        leads[row] = lead = won - n * (n + 1) / 4
+        lead = won - n * (n + 1) / 4
         smaller = n * (n + 1) / 4 - abs(lead)
         if lead == 0:
-            p_values[row] = 1
+            p_value = 1.0
         elif n_series <= EXACT_UP_TO and not zeros and not ties:
-            p_values[row] = exact[int(smaller)]
+            p_value = exact[int(smaller)]
         elif n_series <= EXACT_WITH_TIES_UP_TO:
-            p_values[row] = _two_tails(_doubled_ranks(nonzero))[int(2 * smaller)]
+            p_value = _two_tails(_doubled_ranks(nonzero))[int(2 * smaller)]
         else:
             variance = (n * (n + 1.0) * (2 * n + 1) - ties / 2) / 24
-            p_values[row] = math.erfc(abs(lead) / math.sqrt(2 * variance))
+            p_value = math.erfc(abs(lead) / math.sqrt(2 * variance))
+        odds[row] = math.copysign(1 / p_value, lead)
 
 
 @kernel

@@ -4,8 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from deadheat.simulate.engine import ranks
+from deadheat.analysis.flips import IN_SIMULATION
+from deadheat.simulate.engine import differences, ranks, wins
 from deadheat.simulate.scenario import Cell, Scenario
+
+MOST_ENTRIES_IN_PAIRS = 1_000
+MOST_ERRORS_HELD = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -22,10 +26,63 @@ class Counter:
     limit: Callable[[int, int], str | None] = lambda entries, series: None
 
 
+def _pair_limit(entries: int, series: int) -> str | None:
+    if entries <= MOST_ENTRIES_IN_PAIRS:
+        return None
+    return (
+        f"This asks for {entries:,} entries; the limit is {MOST_ENTRIES_IN_PAIRS:,} "
+        "for procedures other than nemenyi and anom."
+    )
+
+
+def _table_limit(entries: int, series: int) -> str | None:
+    if entries * series <= MOST_ERRORS_HELD:
+        return _pair_limit(entries, series)
+    return (
+        f"wilcoxon_holm holds each table whole. This asks for {entries * series:,} errors in one "
+        f"(entries times series); the limit is {MOST_ERRORS_HELD:,}."
+    )
+
+
+def _pair_time(entries: int, series: int) -> float:
+    return entries * series * (0.3 + entries / 80) + 3 * entries**2
+
+
+# Batches that stay in cache run faster, so memory counts several times over from here on.
+_CACHE = 8
+
 COUNTERS = {
     "ranks": Counter(
         ranks.count,
         nanoseconds=lambda entries, series: entries * series * (0.3 + entries / 80),
         memory=lambda entries, series: 64 * entries,
+    ),
+    "wins": Counter(
+        wins.count,
+        nanoseconds=_pair_time,
+        memory=lambda entries, series: _CACHE * 16 * entries**2,
+        limit=_pair_limit,
+    ),
+    "moments": Counter(
+        differences.count_moments,
+        nanoseconds=_pair_time,
+        memory=lambda entries, series: _CACHE * 16 * entries**2,
+        limit=_pair_limit,
+    ),
+    "flips": Counter(
+        differences.count_flips,
+        nanoseconds=lambda entries, series: (
+            _pair_time(entries, series) + entries * (200 + 12 * entries)
+        ),
+        memory=lambda entries, series: (
+            _CACHE * 4 * entries * (3 * entries + min(series, IN_SIMULATION))
+        ),
+        limit=_pair_limit,
+    ),
+    "table": Counter(
+        differences.count_tables,
+        nanoseconds=lambda entries, series: entries**2 * (series + 40),
+        memory=lambda entries, series: _CACHE * 8 * entries * (series + entries),
+        limit=_table_limit,
     ),
 }

@@ -32,9 +32,9 @@ def test_reference_sets(shared, paired, file, expected):
 
 @pytest.mark.parametrize("size", [2, 64, 512])
 def test_the_transform_multiplies_by_hadamards_matrix(size):
-    slots = np.random.default_rng(0).normal(size=(3, size))
+    slots = np.random.default_rng(0).normal(size=size)
     flipped = np.empty_like(slots)
-    flips.transform(slots, flipped)
+    flips.transform(slots, flipped, np.empty_like(slots))
     np.testing.assert_allclose(flipped, slots @ linalg.hadamard(size), atol=1e-12)
 
 

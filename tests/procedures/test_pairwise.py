@@ -96,15 +96,15 @@ def test_a_control_is_corrected_for_its_own_comparisons_only(paired):
         assert verdict.groups() is None
 
 
-@given(arrays(float, st.integers(1, 12), elements=st.floats(0, 0.08)))
+@given(arrays(float, st.integers(1, 12), elements=st.floats(1e-9, 0.08)))
 def test_holm_agrees_with_stepping_down_by_hand(p):
     rejected = np.zeros(len(p), bool)
     for step, test in enumerate(np.argsort(p)):
         if p[test] > 0.0437 / (len(p) - step):
             break
         rejected[test] = True
-    claims = holm.claims(np.ones((1, len(p))), -p[None], -holm.levels(len(p), 0.0437))
-    np.testing.assert_array_equal(claims[0], rejected)
+    claims = holm.claims(-1 / p[:, None], 1 / holm.levels(len(p), 0.0437))
+    np.testing.assert_array_equal(-claims[:, 0], rejected)
     np.testing.assert_array_equal(holm.adjust(p) <= 0.0437, rejected)
 
 
@@ -146,7 +146,7 @@ def test_equivalence_is_two_one_sided_t_tests(paired):
         d = logs[:, i] - logs[:, j]
         below = stats.ttest_1samp(d, np.log(1.05), alternative="less").pvalue
         above = stats.ttest_1samp(d, -np.log(1.05), alternative="greater").pvalue
-        assert verdict.tails[0, pair] == pytest.approx(max(below, above), rel=1e-8, abs=0)
+        assert verdict.tails[pair, 0] == pytest.approx(max(below, above), rel=1e-8, abs=0)
     assert verdict.equivalent()[0].tolist() == [True, True, False]
     np.testing.assert_array_equal(verdict.equivalent(), verdict.p_values() <= 0.05)
     assert verdict.false_claim(np.array([0, 1, 0]))[0] and not verdict.false_claim(np.zeros(3))[0]

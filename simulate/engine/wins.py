@@ -1,0 +1,59 @@
+"""Each pair's wins, for the sign test."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from deadheat.analysis.jit import inlined, kernel
+from deadheat.analysis.tallies import WinTally
+from deadheat.simulate.engine.differences import RIVALS_IN_CACHE
+from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
+from deadheat.simulate.engine.generator import LANES, ROW, SPAN
+from deadheat.simulate.engine.ranks import challenger
+from deadheat.simulate.engine.simd import count_less, load, store
+from deadheat.simulate.scenario import Cell, Scenario, lineups
+
+
+@inlined
+def _count(tile: np.ndarray, can_tie: bool, start: int, stop: int, counts: np.ndarray) -> None:
+    """Without ties, wins over earlier entries are enough: the rest are losses."""
+    n_entries = len(counts)
+    for first in range(0, n_entries, RIVALS_IN_CACHE):
+        for row in range(0 if can_tie else first + 1, n_entries):
+            errors = challenger(tile, row, start, stop)
+            for rival in range(first, min(n_entries if can_tie else row, first + RIVALS_IN_CACHE)):
+                won = count_less(errors, load(tile, (rival, 0, 0), ROW), LANES)
+                store(counts, (row, rival, 0), load(counts, (row, rival, 0), LANES) + won)
+
+
+@kernel
+def _add_series(source: Source, can_tie: bool, start: int, stop: int, wins: np.ndarray) -> None:
+    """`wins` is entries x entries x replications."""
+    n_entries = len(wins)
+    tile, counts = new_tile(n_entries), aligned_zeros(n_entries, n_entries).view(np.int32)
+    for group in range(len(source.keys) // LANES):
+        counts[:] = 0
+        for span in range(start // SPAN, (stop + SPAN - 1) // SPAN):
+            draw(tile, source, group, span)
+            _count(tile, can_tie, start - span * SPAN, stop - span * SPAN, counts)
+        for row in range(n_entries):
+            for rival in range(n_entries):
+                won = load(counts, (row, rival, 0), LANES)
+                if rival > row and not can_tie:
+                    won = (stop - start) - load(counts, (rival, row, 0), LANES)
+                index = (row, rival, group * LANES)
+                store(wins, index, load(wins, index, LANES) + won)
+
+
+def count(
+    scenario: Scenario, cells: list[Cell], seed: int, replications: range
+) -> Iterator[tuple[Cell, WinTally]]:
+    for (source, can_tie, used), nested in lineups(scenario, cells, seed, replications):
+        wins = np.zeros((len(source.entries), len(source.entries), len(source.keys)), np.int32)
+        counted = 0
+        for cell in nested:
+            n_rows, size = scenario.windows.rows(cell.n_series), cell.n_entries
+            if n_rows > counted:
+                _add_series(source, can_tie, counted, n_rows, wins)
+                counted = n_rows
+            yield cell, WinTally(n_rows, wins[:size, :size, :used].transpose(2, 0, 1))
