@@ -133,10 +133,6 @@ class Ranking:
         return [(int(place[group[0]]), int(place[group[-1]])) for group in self.groups]
 
     @property
-    def group_count(self) -> str:
-        return counted(len(self.groups), "group")
-
-    @property
     def finding(self) -> str:
         """Who leads by mean rank, and how clearly."""
         leaders = [

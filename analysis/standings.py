@@ -7,19 +7,24 @@ from deadheat.analysis.scale import rescale
 from deadheat.analysis.table import ErrorTable
 
 
+def sign(table: ErrorTable) -> float:
+    """What turns the stored errors into the user's own values, and back."""
+    return -1.0 if table.higher_is_better else 1.0
+
+
 def means(table: ErrorTable) -> np.ndarray:
     """In the user's own sign; infinite for a model that failed anywhere."""
     with np.errstate(over="ignore"):
-        return table.errors.mean(axis=0) * table.sign
+        return table.errors.mean(axis=0) * sign(table)
 
 
 def geometric_means(table: ErrorTable) -> np.ndarray | None:
     """With zeros and failures placed as on the log scale; None if a value is negative."""
-    given = table.errors * table.sign
+    given = table.errors * sign(table)
     if ((given < 0) & np.isfinite(given)).any():
         return None
     with np.errstate(over="ignore"):
-        return np.exp(rescale(table, "log").values.mean(axis=0) * table.sign)
+        return np.exp(rescale(table, "log").values.mean(axis=0) * sign(table))
 
 
 def leaders(scores: np.ndarray) -> list[int]:

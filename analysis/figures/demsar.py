@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from deadheat.analysis.figures import rows
 from deadheat.analysis.figures.style import COLOURS, INK, MUTED, new_figure
 from deadheat.analysis.ranking import Ranking
+from deadheat.analysis.reading.names import counted
 
 _LANE_INCHES = 0.09
 
@@ -44,7 +45,9 @@ def plot_demsar(ranking: Ranking, ax: Axes | None = None) -> Axes:
         axes.tick_params(axis="y", length=0)
     _top_axis(ax, low, high)
     _ruler(ax, low, distance, depths.max() + 0.3)
-    ax.set_title(f"Mean ranks, in {ranking.group_count}", loc="left", fontsize=10.5)
+    ax.set_title(
+        f"Mean ranks, in {counted(len(ranking.groups), 'group')}", loc="left", fontsize=10.5
+    )
     return ax
 
 

@@ -10,6 +10,7 @@ from matplotlib.image import AxesImage
 from deadheat.analysis.figures.rows import headline, model_grid, model_rows
 from deadheat.analysis.figures.style import COLOURS, FAINT, INK, MUTED
 from deadheat.analysis.ranking import Ranking
+from deadheat.analysis.reading.names import counted
 
 
 def _in_order(ranking: Ranking, sort: bool) -> tuple[list[str], np.ndarray]:
@@ -18,18 +19,16 @@ def _in_order(ranking: Ranking, sort: bool) -> tuple[list[str], np.ndarray]:
 
 
 def _pairs_found(differs: np.ndarray) -> str:
-    pairs = len(differs) * (len(differs) - 1) // 2
-    return f"{differs.sum() // 2:,} of {pairs:,} {'pair' if pairs == 1 else 'pairs'}"
+    return counted(differs.sum() // 2, "pair")
 
 
 def plot_lines(ranking: Ranking, ax: Axes | None = None, sort: bool = True) -> Axes:
     """A column for each model, with a line past every model that Nemenyi cannot tell from it."""
     names, differs = _in_order(ranking, sort)
     ax = model_grid(ax, names)
-    edges = np.diff(np.pad(~differs, ((0, 0), (1, 1))).astype(int))
-    (columns, starts), (_, ends) = np.nonzero(edges > 0), np.nonzero(edges < 0)
+    columns, first, last = _runs(~differs)
     ax.hlines(range(len(names)), -0.6, len(names) - 0.4, FAINT, linewidth=0.6, zorder=0)
-    ax.vlines(columns, starts - 0.35, ends - 0.65, COLOURS[0], linewidth=1.6)
+    ax.vlines(columns, first - 0.35, last + 0.35, COLOURS[0], linewidth=1.6)
     ax.plot(range(len(names)), range(len(names)), "o", color=INK, markersize=4.5)
     ax.set_xlabel("The model measured from")
     headline(ax, f"Nemenyi tells apart {_pairs_found(differs)}")
@@ -59,20 +58,39 @@ def _cells(
 
 
 def plot_groups(ranking: Ranking, ax: Axes | None = None) -> Axes:
-    """One line for each largest set of models with no differing pair."""
-    first, last = np.array(ranking.spans).T
-    names = [f"{ranking.models[i]}  {ranking.mean_ranks[i]:.2f}" for i in ranking.order]
-    ax = model_rows(ax, names, max(4.6, 0.11 * len(first)))
-    numbers = np.arange(1, len(first) + 1)
-    ax.hlines(range(len(names)), 0.4, len(first) + 0.6, FAINT, linewidth=0.6, zorder=0)
-    ax.vlines(numbers, first, last, COLOURS[0], linewidth=2, gid="groups")
-    members = [(n, row) for n, (a, b) in enumerate(ranking.spans, 1) for row in range(a, b + 1)]
-    size = 4.5 if len(names) <= 40 else 3
-    ax.plot(*np.array(members).T, "o", color=COLOURS[0], markersize=size)
-    ax.set_xticks(numbers if len(first) <= 20 else numbers[4::5])
-    ax.set(xlim=(0.4, len(first) + 0.6), xlabel="Group (mean ranks follow the names)")
-    headline(ax, f"Nemenyi leaves {ranking.group_count}")
+    """One line for each of Nemenyi's largest sets of models with no differing pair."""
+    names = [
+        f"{model}  {r:.2f}" for model, r in zip(ranking.models, ranking.mean_ranks, strict=True)
+    ]
+    groups = [[names[i] for i in group] for group in ranking.groups]
+    ax = plot_sets([names[i] for i in ranking.order], groups, "Nemenyi", ax)
+    ax.set_xlabel("Group (mean ranks follow the names)")
     return ax
+
+
+def plot_sets(
+    models: Sequence[str], groups: Sequence[Sequence[str]], procedure: str, ax: Axes | None = None
+) -> Axes:
+    """A column of dots for each group. Lines join neighbours only, so none crosses an outsider."""
+    ax = model_rows(ax, models, max(4.6, 0.11 * len(groups)))
+    members = np.array([np.isin(models, group) for group in groups])
+    columns, first, last = _runs(members)
+    numbers = np.arange(1, len(groups) + 1)
+    ax.hlines(range(len(models)), 0.4, len(groups) + 0.6, FAINT, linewidth=0.6, zorder=0)
+    ax.vlines(columns + 1, first, last, COLOURS[0], linewidth=2, gid="groups")
+    columns, rows = np.nonzero(members)
+    ax.plot(columns + 1, rows, "o", color=COLOURS[0], markersize=4.5 if len(models) <= 40 else 3)
+    ax.set_xticks(numbers if len(groups) <= 20 else numbers[4::5])
+    ax.set(xlim=(0.4, len(groups) + 0.6), xlabel="Group")
+    headline(ax, f"{procedure} leaves {counted(len(groups), 'group')}")
+    return ax
+
+
+def _runs(marked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The row, first place and last place of each unbroken run of marks."""
+    edges = np.diff(np.pad(marked, ((0, 0), (1, 1))).astype(int))
+    rows, starts = np.nonzero(edges > 0)
+    return rows, starts, np.nonzero(edges < 0)[1] - 1
 
 
 def plot_pairwise(

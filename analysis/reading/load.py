@@ -38,7 +38,17 @@ def load_table(sources: Sources, options: ReadOptions | None = None) -> ErrorTab
         for frame, name in zip(frames, _own_names(listed), strict=True)
     ]
     results = join(parts, [frame.attrs["name"] for frame in frames])
-    return checked(cleaning.choose_models(results, options, columns), options)
+    return _checked(cleaning.choose_models(results, options, columns), options)
+
+
+def table_from(errors: pd.DataFrame, options: ReadOptions, notes: Sequence[str] = ()) -> ErrorTable:
+    """Computed errors, with series in the index and NaN where missing, as a checked table."""
+    return _checked(_computed(errors, notes), options)
+
+
+def _computed(errors: pd.DataFrame, notes: Sequence[str]) -> Results:
+    series, models = (labels.astype(str).to_numpy(object) for labels in errors.axes)
+    return Results(errors.to_numpy(float), series, models, notes=tuple(notes))
 
 
 def _listed(sources: Source | Sequence[Source]) -> list[Source]:
@@ -81,7 +91,7 @@ def _own_names(sources: list[Source]) -> Sequence[str | None]:
     return [f"{path.parent.name}/{path.stem}" for path in paths]
 
 
-def checked(results: Results, options: ReadOptions) -> ErrorTable:
+def _checked(results: Results, options: ReadOptions) -> ErrorTable:
     check_size(*results.values.shape)
     check_direction(results.metric, options)
     if options.higher_is_better:

@@ -59,4 +59,6 @@ def listing(names: Iterable[object], most: int = 8) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 or noun.endswith("series") else "s")
+    if count != 1 and not noun.endswith("series"):
+        noun = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{count:,} {noun}"

@@ -1,10 +1,10 @@
 """`deadheat.compare`: who won, and who cannot be told apart."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
+from deadheat.analysis.checks import check_alpha, check_seed
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading.load import Sources, load_table
 from deadheat.analysis.reading.names import identity, key, listing
@@ -33,7 +33,10 @@ def compare(
     adds a test of equivalence. `scale` is "log" or "raw". `reading` takes the command's reading
     flags, such as `metric="mase"` or `missing="worst"`. With `out`, a report is written there.
     """
-    _check(alpha, seed, scale)
+    check_alpha(alpha)
+    check_seed(seed)
+    if scale not in (None, "log", "raw"):
+        raise InputError(f"The scale must be log or raw, not {scale!r}.")
     chosen = _procedures(procedures, control)
     if out is not None:
         own_files(Path(out), "compare")
@@ -44,17 +47,12 @@ def compare(
     return result
 
 
-def _check(alpha: float, seed: int, scale: str | None) -> None:
-    if not isinstance(alpha, Real) or not 0 < alpha < 1:
-        raise InputError(f"alpha must lie between 0 and 1, such as 0.05, not {alpha!r}.")
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"The seed must be a whole number from 0, not {seed!r}.")
-    if scale not in (None, "log", "raw"):
-        raise InputError(f"The scale must be log or raw, not {scale!r}.")
-
-
 def _procedures(given: str | Sequence[str], control: str | None) -> tuple[str, ...]:
-    typed = [name for names in ([given] if isinstance(given, str) else given) for name in names.split(",")]
+    typed = [
+        name
+        for names in ([given] if isinstance(given, str) else given)
+        for name in names.split(",")
+    ]
     if not typed:
         typed = ["confidence_set"] if control is None else ["confidence_set", PAIRWISE[0]]
     known = {key(name): name for name in TITLES} | {key(name)[:-4]: name for name in PAIRWISE}
@@ -68,5 +66,7 @@ def _control(table: ErrorTable, name: str | None) -> int | None:
         return None
     models = [identity(model) for model in table.models]
     if identity(str(name)) not in models:
-        raise InputError(f"The control {name} is not a model. There are {listing(table.models, 40)}.")
+        raise InputError(
+            f"The control {name} is not a model. There are {listing(table.models, 40)}."
+        )
     return models.index(identity(str(name)))

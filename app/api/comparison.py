@@ -94,8 +94,9 @@ class Comparison:
     @property
     def leaders(self) -> dict[str, list[str]]:
         """Who leads by each of `means`; several where they tie."""
+        sign = standings.sign(self.data)
         return {
-            name: self.names(standings.leaders(v if name == "mean_rank" else v * self.data.sign))
+            name: self.names(standings.leaders(v if name == "mean_rank" else v * sign))
             for name, v in self.means.items()
         }
 
@@ -260,5 +261,7 @@ def _margin(given: float | str, scale: str) -> float:
     if text.endswith("%") and scale == "raw":
         raise InputError("On the raw scale the margin is in the table's own unit: leave out the %.")
     if not text.endswith("%") and scale == "log" and value >= 1:
-        raise InputError(f"On the log scale the margin is a share. Write {text}%, or use --scale raw.")
+        raise InputError(
+            f"On the log scale the margin is a share. Write {text}%, or use --scale raw."
+        )
     return value / 100 if text.endswith("%") else value

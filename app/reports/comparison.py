@@ -49,7 +49,7 @@ def write_comparison(result: "Comparison", folder: Path) -> None:
     if result.data.n_models > MOST_ROWS:
         drawn = {"ranking": drawn["ranking"]}
     figures = {
-        name: (save(view.draw().figure, folder / "figures", name), view.caption)
+        name: (save(view.draw().figure.figure, folder / "figures", name), view.caption)
         for name, view in drawn.items()
     }
     _write_tables(result, folder / "tables")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from deadheat.api.comparison import Comparison
 
 MOST_GROUPS_IN_WORDS = 12
-VERDICT_KEY = "A model marked 'in' may still be the best. Models that share a group do not differ."
+VERDICT_KEY = "'in' marks who may be the best. Groups are Nemenyi's: none holds two that differ."
 _MEANS = {"mean_rank": "mean rank", "mean": "mean", "geometric_mean": "geometric mean"}
 
 
@@ -82,7 +82,8 @@ def _equivalence(result: "Comparison") -> str:
     pairs = [" with ".join(pair) for pair in equivalent_pairs(result)]
     if not pairs:
         return f"No pair is shown to be equivalent within {size}."
-    return f"Shown to be equivalent within {size}: {listing(pairs)}."
+    more = f"; and {counted(len(pairs) - 8, 'more pair')}" if len(pairs) > 8 else ""
+    return f"Shown to be equivalent within {size}: {'; '.join(pairs[:8])}{more}."
 
 
 def _leaders(result: "Comparison") -> str:
@@ -134,11 +135,13 @@ def verdict_table(result: "Comparison") -> pd.DataFrame:
     exact = result.table
     shown = {"Model": exact["model"], "Mean rank": exact["mean_rank"].map("{:.2f}".format)}
     for name in [*result.means][1:]:
-        shown[_MEANS[name].capitalize()] = figures(exact[name].to_numpy())
+        shown["Mean" if name == "mean" else "Geo. mean"] = figures(exact[name].to_numpy())
     first, last = np.array(result.ranking.spans).T
     places = np.arange(len(exact))
-    spans = zip(np.searchsorted(last, places) + 1, np.searchsorted(first, places, "right"), strict=True)
-    shown["Nemenyi groups"] = [str(a) if a == b else f"{a}-{b}" for a, b in spans]
+    spans = zip(
+        np.searchsorted(last, places) + 1, np.searchsorted(first, places, "right"), strict=True
+    )
+    shown["Groups"] = [str(a) if a == b else f"{a}-{b}" for a, b in spans]
     for procedure in result.procedures:
         marks = exact[procedure]
         if procedure in result.pairwise and result.control is not None:
