@@ -12,6 +12,11 @@ settings.register_profile("quick", max_examples=40, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not os.environ.get("DEADHEAT_FULL_TESTS"):
+        pytest.skip("runs in the full tests")
+
+
 def require(present, what):
     """Skip without `what`, except in the full run, where nothing may be skipped."""
     if not present:
