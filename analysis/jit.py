@@ -1,8 +1,12 @@
 """The Numba settings that every kernel shares."""
 
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -11,11 +15,23 @@ from numba.core import event
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+@cache
+def _stamp(module: str) -> str:
+    """Changes with a module's source, and with that of every module whose kernels it imports."""
+    names = vars(sys.modules[module])
+    compiled = [value for value in names.values() if type(value).__module__.startswith("numba")]
+    lenders = {getattr(value, "__module__", "") for value in compiled} - {module}
+    borrowed = "".join(_stamp(name) for name in sorted(lenders) if name.startswith("deadheat."))
+    return sha256(Path(names["__file__"]).read_bytes() + borrowed.encode()).hexdigest()[:8]
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the machine code on disk, and release the GIL.
 
     Arithmetic stays IEEE-exact, so infinities in users' tables are safe.
     """
+    # Numba's cache sees edits to this function's own file only, but is keyed by its name.
+    function.__qualname__ += f"_{_stamp(function.__module__)}"
     compiled = njit(function, nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # neither the install nor the home folder can be written to
         compiled.enable_caching()

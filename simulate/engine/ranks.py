@@ -10,6 +10,7 @@ from deadheat.analysis.tallies import RankTally
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
 from deadheat.simulate.engine.generator import LANES, ROW, SPAN
 from deadheat.simulate.engine.simd import Vector, cast, count_less, fold, load, store, where
+from deadheat.simulate.engine.sorted_ranks import add_sorted_series
 from deadheat.simulate.paddings import Hopeless
 from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
 
@@ -132,13 +133,19 @@ class _RunningRanks:
         lanes = len(lineup.source.keys)
         self.rank_sums = np.zeros((self.sizes.sum(), lanes))
         self.ties = np.zeros((len(sizes), lanes))
+        # Both give the same sums. Rough nanoseconds an entry decide which is used.
+        counting = self.sizes[-1] / (30 if lineup.can_tie else 75)
+        sorting = 5 + 1.5 * len(sizes)
+        self.add_series = _add_series if counting < sorting else add_sorted_series
 
     def tally(self, size: int, n_series: int) -> RankTally:
         """Valid until a call with more series."""
         source, can_tie, used = self.lineup.source, self.lineup.can_tie, self.lineup.replications
         while self.n_series < n_series:
             stop = min(n_series, self.n_series + _SERIES_PER_CALL)
-            _add_series(source, can_tie, self.sizes, self.n_series, stop, self.rank_sums, self.ties)
+            self.add_series(
+                source, can_tie, self.sizes, self.n_series, stop, self.rank_sums, self.ties
+            )
             self.n_series = stop
         stage = self.sizes.searchsorted(size)
         offset = self.sizes[:stage].sum()
