@@ -1,5 +1,6 @@
 """The `deadheat` command: one subcommand for each module of `deadheat.commands`."""
 
+import os
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ COMMANDS = (
     "report",
     "example",
 )
+_INTERRUPTED = 130
 
 
 def build_app() -> typer.Typer:
@@ -43,3 +45,8 @@ def main() -> None:
     except (InputError, OSError) as error:
         print(f"deadheat: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except SystemExit as leaving:
+        if leaving.code == _INTERRUPTED:
+            sys.stdout.flush()
+            os._exit(_INTERRUPTED)  # a normal exit would wait for kernels that are still running
+        raise
