@@ -110,7 +110,8 @@ class PairwiseVerdict(Verdict):
         return self.claims[found[0]] == (1 if winner == first else -1) if found.size else None
 
     def false_claim(self, truth: np.ndarray) -> np.ndarray:
-        true_leads = np.sign(truth[self.pairs.second] - truth[self.pairs.first]).astype(np.int8)
+        first, second = truth[self.pairs.first], truth[self.pairs.second]  # may both be infinite
+        true_leads = (first < second).astype(np.int8) - (first > second)
         return np.asarray(((self.claims != 0) & (self.claims != true_leads[:, None])).any(axis=0))
 
     def better(self, competition: int = 0) -> np.ndarray:

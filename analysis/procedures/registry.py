@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from deadheat.analysis.procedures import confidence_set, nemenyi, paired_t, sign, wilcoxon
+from deadheat.analysis.procedures import anom, confidence_set, nemenyi, paired_t, sign, wilcoxon
 from deadheat.analysis.verdicts import Verdict
 
 
@@ -22,6 +22,7 @@ class Procedure:
 
 PROCEDURES = {
     "nemenyi": Procedure("Nemenyi", "ranks", nemenyi.judge),
+    "anom": Procedure("ANOM", "ranks", anom.judge),
     "confidence_set": Procedure("Confidence set", "flips", confidence_set.judge),
     "wilcoxon_holm": Procedure("Wilcoxon-Holm", "table", wilcoxon.judge, pairwise=True),
     "t_holm": Procedure("Paired t-Holm", "moments", paired_t.judge, pairwise=True),

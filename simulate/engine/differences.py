@@ -12,7 +12,8 @@ from deadheat.analysis.flips import IN_SIMULATION
 from deadheat.analysis.jit import inlined, kernel
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
 from deadheat.simulate.engine.generator import LANES, ROW, SPAN
-from deadheat.simulate.engine.simd import add_squares, load, store, transpose
+from deadheat.simulate.engine.simd import load, store
+from deadheat.simulate.engine.squares import add_squares, transpose
 from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
 
 RIVALS_IN_CACHE = 24
