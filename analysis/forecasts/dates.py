@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -42,19 +43,14 @@ class Times:
         return self.distinct[self.codes]
 
 
-def spell(time: np.generic) -> str:
-    """A timestamp for a message."""
-    if isinstance(time, np.datetime64):
-        return str(pd.Timestamp(time)).removesuffix(" 00:00:00")
-    return str(time)
-
-
 def read_times(column: pd.Series, day_first: bool | None = None) -> Times:
     """Read dates or period numbers. `day_first` settles dates such as 01/02/2024."""
     codes, written = pd.factorize(column)
+    if pd.api.types.is_string_dtype(written) and "" in written:
+        codes[codes == written.get_loc("")] = -1
     if codes.min(initial=0) < 0:
         raise InputError(
-            f"Column {column.name!r} is empty in data row {codes.argmin() + 1}. "
+            f"Column {column.name!r} is empty in row {column.index[codes.argmin()]}. "
             "Give every row a date or a period number."
         )
     if isinstance(written, pd.CategoricalIndex):
@@ -65,6 +61,17 @@ def read_times(column: pd.Series, day_first: bool | None = None) -> Times:
         raise InputError(f"Column {column.name!r}: {error}") from None
     distinct, position = np.unique(times, return_inverse=True)
     return Times(position[codes], distinct, notes)
+
+
+def holds_dates(column: pd.Series) -> bool:
+    """Whether the first value is a date, rather than a name or a number."""
+    first = column.iloc[0]
+    if not isinstance(first, str):
+        return isinstance(first, date | pd.Period)
+    text = " ".join(first.split())
+    if not re.search(r"\d", text) or re.fullmatch(r"[a-z]*[-\d]?\d*", text, re.IGNORECASE):
+        return False
+    return not all(np.isnat(_in_order([text], day_first)[0]) for day_first in (True, False))
 
 
 def _parse(written: pd.Index, day_first: bool | None) -> tuple[np.ndarray, tuple[str, ...]]:

@@ -64,8 +64,8 @@ METRICS = {
 }
 
 
-def find_metric(name: str) -> Metric:
-    if (key := name.strip().lower()) not in METRICS:
+def find_metric(name: str | None) -> Metric:
+    if (key := str(name or "mae").strip().lower()) not in METRICS:
         raise InputError(f"Forecasts have no metric {name!r}. Choose from {', '.join(METRICS)}.")
     return METRICS[key]
 

@@ -1,40 +1,91 @@
 """How far apart a table's timestamps are meant to be."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 _SECOND = 10**6
 _HOUR, _DAY = 3600 * _SECOND, 86400 * _SECOND
-_SAMPLE = 20_000
+_SAMPLE = 4096
+
+
+def spell(time: np.generic) -> str:
+    """A timestamp for a message."""
+    if isinstance(time, np.datetime64):
+        return str(pd.Timestamp(time)).removesuffix(" 00:00:00")
+    return str(time)
 
 
 @dataclass(frozen=True, eq=False)
 class Spacing:
-    """`ticks` places each distinct timestamp on a scale where one period is `period` long."""
+    """`ticks` places each time of `clock` on a scale of `unit`s, `period` of them to a period."""
 
+    clock: np.ndarray
+    unit: str
     ticks: np.ndarray
     period: int
-    season: int
+
+    @property
+    def season(self) -> int:
+        """The periods in the usual cycle: a year, a week of days, a day, or an hour of minutes."""
+        if self.unit != "microsecond":
+            cycle = {"month": 12, "weekday": 5, "number": 1}[self.unit]
+        elif self.period < _DAY:
+            cycle = _HOUR if self.period <= 60 * _SECOND else _DAY
+        else:
+            cycle = 7 * _DAY if self.period == _DAY else 364 * _DAY
+        return cycle // self.period if cycle % self.period == 0 else 1
+
+    def breaks(self, time: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """The rows that are not one period after the row before, apart from `starts`."""
+        ticks = time if (np.diff(self.ticks) == self.period).all() else self.ticks[time]
+        uneven = np.diff(ticks) != (1 if ticks is time else self.period)
+        uneven[starts[1:] - 1] = False
+        return np.flatnonzero(uneven) + 1
+
+    def describe(self, before: int, after: int) -> str:
+        """What lies between two times of the clock that should be neighbours."""
+        periods = (self.ticks[after] - self.ticks[before]) / self.period
+        between = f"between {spell(self.clock[before])} and {spell(self.clock[after])}"
+        if periods % 1 or not periods:
+            return f"is spaced unlike the rest {between}"
+        if periods > 2:
+            return f"lacks {periods - 1:.0f} periods {between}"
+        return f"lacks {spell(self._after(self.clock[before]))} ({between})"
+
+    def _after(self, time: Any) -> np.generic:
+        if self.unit == "month":
+            start = pd.Timestamp(time)
+            later = start + pd.DateOffset(months=self.period)
+            return (later + pd.offsets.MonthEnd(0) if start.is_month_end else later).to_datetime64()
+        if self.unit == "weekday":
+            return np.busday_offset(time.astype("M8[D]"), self.period)
+        if self.unit == "microsecond":
+            return time + np.timedelta64(self.period, "us")
+        return time + (self.period / 1e6 if self.clock.dtype.kind == "f" else self.period)
 
 
-def find_spacing(distinct: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> Spacing:
-    """The calendar that most neighbours fit; `earlier` and `later` index their timestamps."""
-    stride = len(earlier) // _SAMPLE + 1
-    earlier, later = earlier[::stride], later[::stride]
+def find_spacing(clock: np.ndarray, time: np.ndarray, starts: np.ndarray) -> Spacing:
+    """The calendar that most neighbouring rows fit. Each of `starts` begins a new run of rows."""
+    rows = np.arange(1, min(len(time), _SAMPLE))
+    if len(time) > _SAMPLE:
+        rows = np.random.default_rng(0).integers(1, len(time), _SAMPLE)
+        rows.sort()
+    rows = rows[starts[np.searchsorted(starts, rows, "right") - 1] != rows]
     candidates = []
-    for unit, ticks in _scales(distinct).items():
-        gaps, counts = np.unique(ticks[later] - ticks[earlier], return_counts=True)
+    for unit, ticks in _scales(clock).items():
+        gaps, counts = np.unique(ticks[time[rows]] - ticks[time[rows - 1]], return_counts=True)
         gaps, counts = gaps[gaps > 0], counts[gaps > 0]
         period = int(gaps[counts.argmax()]) if len(gaps) else 1
-        candidates.append((counts.max(initial=0), Spacing(ticks, period, _season(unit, period))))
+        candidates.append((counts.max(initial=0), Spacing(clock, unit, ticks, period)))
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
-def evenly_spaced(distinct: np.ndarray) -> bool:
-    positions = np.arange(len(distinct))
-    spacing = find_spacing(distinct, positions[:-1], positions[1:])
-    return bool((np.diff(spacing.ticks) == spacing.period).all())
+def evenly_spaced(clock: np.ndarray) -> bool:
+    time, starts = np.arange(len(clock)), np.array([0])
+    return not len(find_spacing(clock, time, starts).breaks(time, starts))
 
 
 def _scales(distinct: np.ndarray) -> dict[str, np.ndarray]:
@@ -51,13 +102,3 @@ def _scales(distinct: np.ndarray) -> dict[str, np.ndarray]:
     if np.is_busday(days).all():
         scales["weekday"] = np.busday_count(days[0], days)
     return scales
-
-
-def _season(unit: str, period: int) -> int:
-    """The periods in the usual cycle: a year of months or weeks, a week of days, or a day."""
-    if unit == "microsecond":
-        cycle = _DAY if period < _DAY else 7 * _DAY if period == _DAY else 364 * _DAY
-        cycle = _HOUR if period <= 60 * _SECOND else cycle
-    else:
-        cycle = {"month": 12, "weekday": 5, "number": 1}[unit]
-    return cycle // period if cycle % period == 0 else 1

@@ -90,7 +90,7 @@ def test_an_order_settled_by_spacing_is_stated():
         (["2024-01-01", "2024-13-01"], "'2024-13-01' cannot be read"),
         (["30/01/2024", "30/02/2024"], "'30/02/2024' cannot be read"),
         (["Dec", "Jan"], "'Dec' cannot be read"),
-        (["2024-01-01", None], "empty in data row 2"),
+        (["2024-01-01", None], "empty in row 1"),
     ],
 )
 def test_bad_dates_are_named(texts, message):
@@ -117,4 +117,4 @@ def test_season_follows_the_spacing(frequency, season):
     dates = pd.date_range("2020", periods=40, freq=frequency).to_numpy()
     assert evenly_spaced(dates)
     assert not evenly_spaced(np.delete(dates, 7))
-    assert find_spacing(dates, np.arange(39), np.arange(1, 40)).season == season
+    assert find_spacing(dates, np.arange(40), np.array([0])).season == season

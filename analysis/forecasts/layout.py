@@ -1,0 +1,176 @@
+"""Which column is which, in tables of forecasts and of raw series."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.forecasts.dates import holds_dates
+from deadheat.analysis.reading.columns import find_column, holds_numbers, require_column, with_note
+from deadheat.analysis.reading.names import MODEL, UNNAMED, key, listing
+from deadheat.analysis.reading.options import ReadOptions
+from deadheat.analysis.reading.summaries import without_summaries
+
+SERIES = ("unique_id", "time_series_id", "series_id", "series", "item_id", "series_name", "id")
+TIME = ("ds", "date", "timestamp", "datetime", "time", "t", "period", "epoch")
+CALENDAR = ("day", "week", "month", "quarter", "year")
+ACTUAL = ("actual", "actuals", "actual_level", "y_true", "observed", "y")
+CUTOFF = ("cutoff", "_automl_forecast_origin", "forecast_origin", "origin", "cutoff_date")
+WINDOW = ("backtest_iteration", "window", "fold")
+STEP = ("step", "horizon", "h", "horizon_origin", "lead")
+FORECAST = ("predicted_level", "forecast", "prediction", "predicted", "pred", "yhat", "y_pred")
+_AZURE = re.compile(r"_automl_(actual|forecast)(?!_origin$)(_.*)?", re.IGNORECASE)
+_SPREAD = re.compile(r".*(-(lo|hi)-[\d.]+|-ql[\d.]+|_lower|_upper)", re.IGNORECASE)
+_ROW_NUMBER = ("", "index", "level0", "row", "id", "no", "nr")
+_FOOTER_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`forecasts` has a column for each model, or else one whose rows `model` tells apart."""
+
+    series: tuple[str, ...]
+    actual: str
+    forecasts: tuple[str, ...]
+    model: str | None
+    time: str | None
+    cutoff: str | None
+    window: str | None
+    step: str | None
+    cluster: str | None
+    unused: tuple[str, ...]
+
+
+def is_forecast_table(frame: pd.DataFrame, options: ReadOptions) -> bool:
+    """It has a column of actuals. A bare `y` may be a model, so it needs a sign of time too."""
+    flags = ("actual_col", "time_col", "cutoff_col", "step_col", "steps", "history")
+    if any(getattr(options, flag) is not None for flag in flags):
+        return True
+    actual = _azure(frame, "actual") or find_column(frame, *ACTUAL)
+    if actual is None or not holds_numbers(frame, actual):
+        return False
+    return key(actual) != "y" or bool(find_column(frame, *TIME, *CUTOFF, "step"))
+
+
+def find_layout(frame: pd.DataFrame, options: ReadOptions) -> Layout:
+    actual = named(frame, options.actual_col or _azure(frame, "actual"), ACTUAL)
+    if actual is None:
+        raise InputError("No column holds the actuals. Name it with --actual-col.")
+    given = [options.series_col or "", options.time_col or "", options.value_col or "", actual]
+    free = frame.head().drop(columns=[c for name in given if (c := find_column(frame, name))])
+    model = named(frame, options.model_col, ()) or find_column(free, *MODEL)
+    cutoff = named(frame, options.cutoff_col, ()) or find_column(free, *CUTOFF)
+    if cutoff and not (options.cutoff_col or _holds_times(frame, cutoff)):
+        cutoff = None  # an origin can be an airport
+    window = find_column(free, *WINDOW)
+    step = named(frame, options.step_col, ()) or find_column(free, *STEP)
+    cluster = named(frame, options.cluster, ())
+    roles = (actual, model, cutoff, window, step)
+    time = time_column(frame, options.time_col, *roles, options.series_col)
+    within = (model, cutoff or window, time, step) if time or step else ()
+    series = series_columns(frame, options.series_col, within, (*roles, time, options.value_col))
+    rest = other_columns(frame, *roles, time, cluster, *series)
+    forecasts = _forecast_columns(frame, rest, options, long=model is not None)
+    unused = tuple(column for column in rest if column not in forecasts)
+    window = None if cutoff else window
+    return Layout(series, actual, forecasts, model, time, cutoff, window, step, cluster, unused)
+
+
+def named(frame: pd.DataFrame, given: str | None, usual: Sequence[str]) -> str | None:
+    return require_column(frame, given) if given else find_column(frame, *usual)
+
+
+def other_columns(frame: pd.DataFrame, *taken: str | None) -> list[str]:
+    """What is left, without row numbers."""
+    rest = (column for column in frame.columns if column not in taken)
+    return [c for c in rest if key(c) not in _ROW_NUMBER and not UNNAMED.fullmatch(c)]
+
+
+def time_column(frame: pd.DataFrame, given: str | None, *taken: str | None) -> str | None:
+    """The column with a usual name, or else the first that holds dates."""
+    if column := named(frame, given, TIME):
+        return column
+    taken = (*taken, find_column(frame, *SERIES))
+    dated = (c for c in frame.columns if c not in taken and holds_dates(frame[c]))
+    return next(dated, None) or find_column(frame, *CALENDAR)
+
+
+def series_columns(
+    frame: pd.DataFrame,
+    given: str | None,
+    within: Sequence[str | None],
+    taken: Sequence[str | None],
+) -> tuple[str, ...]:
+    """The given columns, or the one with a usual name, or else the columns of text.
+
+    `within` tell one series' rows apart. Text that adds nothing to them, such as a weekday or a
+    remark, does not name a series.
+    """
+    if given and "," in given and not find_column(frame, given):
+        return tuple(require_column(frame, name.strip()) for name in given.split(","))
+    keys = [column for column in within if column]
+    if column := named(frame, given, SERIES):
+        numbers_rows = not given and key(column) == "id" and keys and frame[column].is_unique
+        if not numbers_rows:
+            return (column,)
+    texts = [c for c in frame.columns if c not in (*taken, column) and not holds_numbers(frame, c)]
+    if keys and texts:
+        repeats = frame.duplicated([*keys, *texts]).sum()
+        for text in reversed(texts.copy()):
+            others = [other for other in texts if other != text]
+            if frame.duplicated([*keys, *others]).sum() == repeats:
+                texts = others
+    return tuple(texts)
+
+
+def without_totals(frame: pd.DataFrame, series: Sequence[str], when: str | None) -> pd.DataFrame:
+    """Drop closing rows of totals. A `Total` that has dates is a series, as in a hierarchy."""
+    footer = frame.tail(_FOOTER_ROWS)
+    if when:
+        footer = footer[~footer[when].astype(str).str.contains(r"\d", na=False)]
+    kept = footer.astype(str)
+    for column in filter(None, (frame.columns[0], *series, when)):
+        kept = without_summaries(kept, column)
+    if len(kept) == len(footer):
+        return frame
+    return with_note(frame.drop(footer.index.difference(kept.index)), kept.attrs["notes"][-1])
+
+
+def unused_note(columns: Sequence[str]) -> tuple[str, ...]:
+    return (f"Columns not used: {listing(columns, 5)}.",) if columns else ()
+
+
+def _holds_times(frame: pd.DataFrame, column: str) -> bool:
+    return holds_numbers(frame, column) or holds_dates(frame[column])
+
+
+def _azure(frame: pd.DataFrame, kind: str) -> str | None:
+    matches = filter(None, map(_AZURE.fullmatch, frame.columns))
+    return next((match[0] for match in matches if match[1].lower() == kind), None)
+
+
+def _forecast_columns(
+    frame: pd.DataFrame, rest: list[str], options: ReadOptions, long: bool
+) -> tuple[str, ...]:
+    # Azure's files carry the features too, so only the column it names is a forecast.
+    if only := named(frame, options.value_col or _azure(frame, "forecast"), FORECAST[:1]):
+        return (only,)
+    points = [
+        column
+        for column in rest
+        if holds_numbers(frame, column)
+        and key(column) not in (*CALENDAR, *TIME, *STEP, "y")
+        and not _SPREAD.fullmatch(column)
+        and not (column.lower().endswith("-median") and column[: -len("-median")] in rest)
+    ]
+    if not points:
+        raise InputError(
+            "It holds actuals but no forecasts. To forecast these series, run `deadheat backtest`."
+        )
+    if not long or len(points) == 1:
+        return tuple(points)
+    if usual := find_column(frame.head()[points], *FORECAST, "mean", "value"):
+        return (usual,)
+    raise InputError(f"Name the forecasts with --value-col: one of {listing(points, 40)}.")

@@ -1,0 +1,84 @@
+"""Raw series from a table: long, a column for each series, or a row for each."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.forecasts import layout
+from deadheat.analysis.forecasts.dates import Times, holds_dates, read_times
+from deadheat.analysis.forecasts.faults import in_file
+from deadheat.analysis.forecasts.panel import Observations, Panel, build_panel
+from deadheat.analysis.forecasts.rows import clusters_of, code_labels
+from deadheat.analysis.reading.columns import holds_numbers, numbers
+from deadheat.analysis.reading.frames import read_frame
+from deadheat.analysis.reading.names import key
+from deadheat.analysis.reading.options import ReadOptions, Source
+
+VALUE = ("y", "value", "target", "actual", "values")
+
+
+def open_table(source: Source, options: ReadOptions) -> pd.DataFrame:
+    series = options.series_col or ""
+    labels = [series, *series.split(","), options.cluster]
+    return read_frame(source, labels=labels, sheet=options.sheet, decimal=options.decimal)
+
+
+def series_in(frame: pd.DataFrame, options: ReadOptions, ignore_gaps: bool | None) -> Panel:
+    with in_file(frame.attrs["name"]):
+        time = layout.time_column(frame, options.time_col, options.series_col)
+        value = layout.named(frame, options.value_col, VALUE)
+        keys = layout.series_columns(frame, options.series_col, [time], [time, value])
+        frame = layout.without_totals(frame, keys, time)
+        cluster = layout.named(frame, options.cluster, ())
+        rest = layout.other_columns(frame, time, cluster, *keys)
+        values = [c for c in rest if holds_numbers(frame, c) and key(c) not in layout.CALENDAR]
+        if value and (keys or options.value_col or key(value) == "y"):
+            values = [value]
+        rows = _observations(frame, keys, time, values, options.day_first)
+        panel = build_panel(rows, options.missing, ignore_gaps)
+        if cluster and not keys:
+            raise InputError("--cluster needs a column that names each row's series.")
+        if cluster:
+            series, names = code_labels(frame, keys)
+            clusters = pd.Series(clusters_of(series, names, frame, cluster), names)
+            panel = replace(panel, clusters=clusters)
+    unused = layout.unused_note(sorted(set(rest) - set(values)))
+    return replace(panel, notes=(*frame.attrs["notes"], *unused, *panel.notes))
+
+
+def _observations(
+    frame: pd.DataFrame,
+    keys: tuple[str, ...],
+    time: str | None,
+    values: list[str],
+    day_first: bool | None,
+) -> Observations:
+    if time and keys and len(values) == 1:
+        times = read_times(frame[time], day_first)
+        return Observations(*code_labels(frame, keys), times, numbers(frame, values[0]))
+    if time and not keys and values:
+        names = pd.Index(sorted(values))
+        matrix = np.stack([numbers(frame, name) for name in names])
+        return _from_matrix(
+            np.arange(len(names)), names, read_times(frame[time], day_first), matrix
+        )
+    if not time and keys and len(values) > 1:
+        headers = pd.Series(values, name="header")
+        dated = holds_dates(headers) or headers.str.isdigit().all()
+        times = read_times(headers if dated else headers.index.to_series() + 1, day_first)
+        matrix = np.stack([numbers(frame, column) for column in values], axis=1)
+        return _from_matrix(*code_labels(frame, keys), times, matrix)
+    what, flag = ("values", "--value-col") if time else ("dates or period numbers", "--time-col")
+    raise InputError(
+        f"Cannot tell which column holds the {what}. Name it with {flag}. "
+        f"The first columns are {', '.join(frame.columns[:12])}."
+    )
+
+
+def _from_matrix(
+    series: np.ndarray, names: pd.Index, times: Times, matrix: np.ndarray
+) -> Observations:
+    cells = replace(times, codes=np.tile(times.codes, len(series)))
+    return Observations(series.repeat(len(times.codes)), names, cells, matrix.ravel())

@@ -1,0 +1,57 @@
+"""Where a rolling origin stands. The last window ends with the series."""
+
+from dataclasses import dataclass, fields
+from numbers import Integral
+
+import numpy as np
+
+from deadheat.analysis.errors import InputError
+
+LARGEST = 10**8
+
+
+def require_count(name: str, value: object, least: int = 1) -> None:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= LARGEST
+    ):
+        raise InputError(
+            f"{name} must be a whole number from {least} to {LARGEST:,}, not {value!r}."
+        )
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`windows` forecasts of `horizon` periods each, whose origins are `step` periods apart.
+
+    A forecast sees the `context` periods up to its origin, or all of them. Training stops `gap`
+    periods before the first origin, or before every origin with `refit`.
+    """
+
+    horizon: int
+    step: int
+    windows: int
+    context: int | None = None
+    gap: int = 0
+    refit: bool = False
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if field.name != "refit" and (value := getattr(self, field.name)) is not None:
+                require_count(f"--{field.name}", value, least=0 if field.name == "gap" else 1)
+
+    @property
+    def span(self) -> int:
+        """The periods after the first origin."""
+        return (self.windows - 1) * self.step + self.horizon
+
+    def origins(self, length: int) -> np.ndarray:
+        """How many of a series' values are known at each origin."""
+        return length - self.span + self.step * np.arange(self.windows)
+
+    def context_start(self, origin: int) -> int:
+        return 0 if self.context is None else max(origin - self.context, 0)
+
+    def training_end(self, origin: int, first_origin: int) -> int:
+        return (origin if self.refit else first_origin) - self.gap
