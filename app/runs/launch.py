@@ -36,7 +36,10 @@ def launch(
     def job(settings: DictConfig) -> None:
         cores = max(1, available_cores() // (1 if on_cluster else jobs))
         threads = min(study.execution.threads or cores, cores)
-        for block, sums in compute(study, blocks[settings.job :: jobs], threads, lambda _: None):
+        share = blocks[settings.job :: jobs]
+        if on_cluster:
+            print(f"Simulating {len(share)} blocks on {threads} of the node's cores.", flush=True)
+        for block, sums in compute(study, share, threads, lambda _: None):
             folder.save(block, sums)
 
     logs = folder.path / "logs" / f"{datetime.now():%Y%m%d-%H%M%S}"
@@ -49,7 +52,7 @@ def launch(
     watcher = Thread(target=_watch, args=(folder, blocks, advance, stop))
     watcher.start()
     try:
-        hydra_main(job, ["--multirun", *arguments])
+        _hydra_main(job, ["--multirun", *arguments])
     except Exception as error:
         cause = str(error).strip().splitlines() or [type(error).__name__]
         raise ChildProcessError(f"A job failed: {cause[0]} (logs: {logs})") from error
@@ -58,11 +61,14 @@ def launch(
         watcher.join()
 
 
-def hydra_main(task: Callable[[DictConfig], None], arguments: list[str]) -> None:
-    """Run Hydra's own entry point, which reads `sys.argv`, and let errors reach the caller."""
+def _hydra_main(task: Callable[[DictConfig], None], arguments: list[str]) -> None:
+    """Run Hydra's own entry point, which reads `sys.argv`, and let errors reach the caller.
+
+    submitit would log to standard output, which is kept for results.
+    """
     with (
         patch.object(sys, "argv", ["deadheat sweep", *arguments]),
-        patch.dict(os.environ, HYDRA_FULL_ERROR="1"),
+        patch.dict(os.environ, HYDRA_FULL_ERROR="1", SUBMITIT_LOG_LEVEL="CRITICAL"),
     ):
         hydra.main("pkg://deadheat.conf", "sweep", version_base="1.3")(task)()
 

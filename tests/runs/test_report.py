@@ -1,0 +1,82 @@
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import deadheat
+
+STORED = Path(__file__).with_name("format_1")
+STORED_SETTINGS = {"n_models": [3, 5], "n_series": 30, "n_padding": [0, 2], "replications": 200}
+STORED_SETTINGS["population"] = ["normal", "m3_like"]
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "stored")
+
+
+def test_a_run_of_format_1_opens_whole():
+    pd.testing.assert_frame_equal(deadheat.report(STORED), pd.read_csv(STORED / "results.csv"))
+
+
+def test_a_run_of_format_1_extends(stored, quick_runs):
+    longer = STORED_SETTINGS | {"replications": 300}
+    pd.testing.assert_frame_equal(deadheat.sweep(**longer, out=stored), deadheat.sweep(**longer))
+
+
+def test_the_engine_still_draws_what_it_stored():
+    """If this fails on purpose, raise `ENGINE`: old and new blocks must not be mixed."""
+    pd.testing.assert_frame_equal(deadheat.sweep(**STORED_SETTINGS), deadheat.report(STORED))
+
+
+def test_a_newer_format_is_refused(stored):
+    (stored / "run.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(deadheat.InputError, match="newer deadheat"):
+        deadheat.report(stored)
+
+
+def test_a_folder_without_a_run_is_named(tmp_path):
+    with pytest.raises(deadheat.InputError, match="not a sweep's folder"):
+        deadheat.report(tmp_path)
+
+
+def test_merged_runs_hold_each_cell_once_at_its_best(stored, tmp_path, quick_runs):
+    more = {"n_models": [5, 8], "n_series": 30, "n_padding": 0, "replications": 300}
+    deadheat.sweep(**more, out=tmp_path / "more")
+    deadheat.sweep(**more, alpha=0.1, out=tmp_path / "loose")
+    merged = deadheat.report(stored, tmp_path / "more", tmp_path / "loose", out=tmp_path / "all")
+    cells = merged.query("measure == 'n_groups' and population == 'normal' and n_padding == 0")
+    assert sorted(cells[["alpha", "n_models", "replications"]].values.tolist()) == [
+        [0.05, 3, 200],
+        [0.05, 5, 300],
+        [0.05, 8, 300],
+        [0.1, 5, 300],
+        [0.1, 8, 300],
+    ]
+    pd.testing.assert_frame_equal(merged, pd.read_csv(tmp_path / "all/results.csv"))
+
+
+def test_a_merge_never_overwrites_a_run(stored, quick_runs):
+    with pytest.raises(deadheat.InputError, match="already holds"):
+        deadheat.report(stored, STORED, out=stored)
+    assert (stored / "results.csv").read_bytes() == (STORED / "results.csv").read_bytes()
+
+
+def test_the_command_redraws_a_run_in_place(cli, stored):
+    run = cli("report", stored)
+    assert "sole winner" in run.stdout
+    assert {"by_n_models.svg", "by_n_padding.png", "by_setting.png"} <= {
+        path.name for path in (stored / "figures").iterdir()
+    }
+
+
+def test_the_page_stands_alone_and_fits_a_phone(tmp_path, open_page):
+    name = "<b>a&b</b> $x$"
+    settings = ["population=m3_like", "replications=50", "n_padding=0", "n_series=[20,50]"]
+    deadheat.sweep(*settings, **{"population.name": name}, out=tmp_path)
+    page = open_page(tmp_path / "report.html", width=380)
+    assert name in page.inner_text("body")
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 3
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
