@@ -60,8 +60,9 @@ def find_layout(frame: pd.DataFrame, options: ReadOptions) -> Layout:
         raise InputError("No column holds the actuals. Name it with --actual-col.")
     given = [options.series_col or "", options.time_col or "", options.value_col or "", actual]
     free = frame.head().drop(columns=[c for name in given if (c := find_column(frame, name))])
+    free = free[[column for column in free if not _has_fractions(frame, column)]]
     model = named(frame, options.model_col, ()) or find_column(free, *MODEL)
-    cutoff = named(frame, options.cutoff_col, ()) or find_column(free, *CUTOFF)
+    cutoff = named(frame, options.cutoff_col, ()) or find_column(frame, *CUTOFF)
     if cutoff and not (options.cutoff_col or _holds_times(frame, cutoff)):
         cutoff = None  # an origin can be an airport
     window = find_column(free, *WINDOW)
@@ -90,7 +91,8 @@ def other_columns(frame: pd.DataFrame, *taken: str | None) -> list[str]:
 
 def time_column(frame: pd.DataFrame, given: str | None, *taken: str | None) -> str | None:
     """The column with a usual name, or else the first that holds dates."""
-    if column := named(frame, given, TIME):
+    column = named(frame, given, TIME)
+    if column and (given or key(column) != "t" or not _has_fractions(frame, column)):
         return column
     taken = (*taken, find_column(frame, *SERIES))
     dated = (c for c in frame.columns if c not in taken and holds_dates(frame[c]))
@@ -138,8 +140,20 @@ def without_totals(frame: pd.DataFrame, series: Sequence[str], when: str | None)
     return with_note(frame.drop(footer.index.difference(kept.index)), kept.attrs["notes"][-1])
 
 
+def is_spread(column: str, columns: Sequence[str]) -> bool:
+    """Whether it is a bound of an interval, or the median of one of the models in `columns`."""
+    is_median = column.lower().endswith("-median") and column[: -len("-median")] in columns
+    return is_median or bool(_SPREAD.fullmatch(column))
+
+
 def unused_note(columns: Sequence[str]) -> tuple[str, ...]:
     return (f"Columns not used: {listing(columns, 5)}.",) if columns else ()
+
+
+def _has_fractions(frame: pd.DataFrame, column: str) -> bool:
+    """Such a column is a model, even if it is called `H`, `T` or `window`."""
+    cells = frame[column]
+    return cells.dtype.kind == "f" and bool((cells.iloc[:: len(cells) // 500 + 1] % 1 > 0).any())
 
 
 def _holds_times(frame: pd.DataFrame, column: str) -> bool:
@@ -161,9 +175,8 @@ def _forecast_columns(
         column
         for column in rest
         if holds_numbers(frame, column)
-        and key(column) not in (*CALENDAR, *TIME, *STEP, "y")
-        and not _SPREAD.fullmatch(column)
-        and not (column.lower().endswith("-median") and column[: -len("-median")] in rest)
+        and not is_spread(column, rest)
+        and (key(column) not in (*CALENDAR, *TIME, *STEP) or _has_fractions(frame, column))
     ]
     if not points:
         raise InputError(

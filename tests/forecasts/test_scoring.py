@@ -141,6 +141,11 @@ def test_a_total_with_dates_is_a_series(forecasts):
     assert_errors(scored(table), mae(table))
 
 
+def test_models_named_by_letters_are_not_steps_or_times(forecasts):
+    table = forecasts.drop(columns=["ds", "cutoff"]).assign(H=1.5, T=2.5)
+    assert list(scored(table, actual_col="y").errors.columns) == [*MODELS, "H", "T"]
+
+
 def test_a_model_called_y_is_no_actual():
     errors = pd.DataFrame({"series": ["a", "b"], "x": [1.0, 2], "y": [2.0, 3]})
     assert not is_forecast_table(read_frame(errors), ReadOptions())
