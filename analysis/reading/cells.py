@@ -30,6 +30,8 @@ def text_grid(data: bytes) -> tuple[Grid, str]:
     encoding = "utf-8" if found == "ascii" else found
     with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as lines:
         sample = "".join(lines.readlines(8000) + lines.readlines(1)).replace("\r\n", "\n")
+        if "\0" in sample:
+            raise InputError("it holds NUL bytes, so it is not a CSV, TSV, Excel or Parquet file.")
         dialect = Sniffer().sniff(sample, delimiters=list(",;\t| "))
         delimiter = (dialect and dialect.delimiter) or ","
         lines.seek(0)

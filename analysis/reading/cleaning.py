@@ -65,5 +65,6 @@ def average_clusters(results: Results, column: str | None) -> Results:
     codes, clusters = encode(results.clusters)
     sums = [np.bincount(codes, values, len(clusters)) for values in results.values.T]
     means = (np.array(sums).reshape(len(sums), len(clusters)) / np.bincount(codes)).T
-    note = f"Averaged {len(codes):,} rows within {counted(len(clusters), 'cluster')} by {column}."
+    units = f"{counted(len(clusters), 'cluster')} by {column}" if column else "each series"
+    note = f"Before any test, {len(codes):,} rows were averaged within {units}."
     return replace(results, values=means, series=clusters, clusters=None).noting(note)

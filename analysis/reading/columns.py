@@ -10,6 +10,8 @@ from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading.names import key, listing
 from deadheat.analysis.reading.numerals import is_missing, looks_numeric
 
+_ANNOTATED = re.compile(r"\**-?\d+[.,]\d+ ?([±(*]|\+/?-)")  # as in a paper: 0.52 ± 0.03
+
 
 def find_column(frame: pd.DataFrame, *names: str) -> str | None:
     """The column with the first of `names` that is there, whatever its case and punctuation."""
@@ -36,7 +38,14 @@ def holds_numbers(frame: pd.DataFrame, column: str) -> bool:
     if cells.dtype.kind in "fMmb":
         return cells.dtype.kind == "f"
     spread = cells.iloc[:: len(cells) // 500 + 1].unique()
-    return any(map(looks_numeric, spread))
+    return any(looks_numeric(cell) or _ANNOTATED.match(cell) for cell in map(str, spread))
+
+
+def is_whole(cells: pd.Series) -> bool:
+    if cells.dtype.kind != "f":
+        return False
+    values = cells.to_numpy()
+    return all(np.array_equal(part, part.round(), equal_nan=True) for part in (values[:50], values))
 
 
 def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:
@@ -49,7 +58,7 @@ def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:
     advice = (
         "is written unlike the other numbers, or unlike --decimal says. Write them all one way"
         if looks_numeric(cell)
-        else "is not a number. Correct it, or leave it empty if it is missing"
+        else "is not a number. Correct it, leave it empty if it is missing, or --ignore the column"
     )
     raise InputError(f"{frame.attrs['name']}, row {row}, column {column}: {cell!r} {advice}.")
 
@@ -70,9 +79,8 @@ def _odd_cell(cells: pd.Series) -> tuple[object, str]:
 
 def as_labels(cells: pd.Series) -> pd.Series:
     """Any column as text, with whole numbers shown whole."""
-    if cells.dtype.kind == "f":
-        return cells.astype(str).str.removesuffix(".0").where(cells.notna(), "")
-    return cells.astype(str)
+    text = cells.astype(str).where(cells.notna(), "")
+    return text.str.removesuffix(".0") if cells.dtype.kind == "f" else text
 
 
 def with_note(frame: pd.DataFrame, note: str) -> pd.DataFrame:

@@ -12,7 +12,8 @@ import pandas as pd
 import pyarrow as pa
 
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.reading.names import identity, is_label, key, listing
+from deadheat.analysis.reading.columns import as_labels
+from deadheat.analysis.reading.names import identity, is_label, key, listing, printable
 from deadheat.analysis.reading.numerals import decimal_mark, numerals, unmistakable
 from deadheat.analysis.reading.options import Source
 
@@ -27,12 +28,14 @@ def read_frame(
     labels: Iterable[str | None] = (),
     sheet: str | None = None,
     decimal: str | None = None,
+    raw_labels: bool = False,
 ) -> pd.DataFrame:
     """The table in a file, in standard input ("-"), in a DataFrame or in an array.
 
     Columns of numbers are float64. The rest, those in `labels` and those with names such as
     `unique_id` are text. The index holds the file's row numbers. `attrs` holds the source's
-    `name`, `notes` on what was left out, and the columns written in `percent`.
+    `name`, `notes` on what was left out, and the columns written in `percent`. With `raw_labels`,
+    the labels of a DataFrame or Parquet file keep their type, which is faster for long tables.
     """
     if decimal not in _MARKS:
         raise InputError(f"--decimal must be point or comma, not {decimal!r}.")
@@ -46,6 +49,15 @@ def read_frame(
     except (UnicodeError, csv.Error, pa.ArrowException) as error:
         raise InputError(f"{name} cannot be read as a table: {error}") from None
     frame.attrs["name"] = name
+    return frame if raw_labels else with_text_labels(frame)
+
+
+def with_text_labels(frame: pd.DataFrame) -> pd.DataFrame:
+    """Finish reading a frame that was read with `raw_labels`."""
+    frame = frame.copy(deep=False)
+    for name in frame.columns.intersection(frame.attrs["raw"]):
+        codes, distinct = pd.factorize(frame[name], use_na_sentinel=False)
+        frame[name] = as_labels(pd.Series(distinct)).str.strip().array.take(codes)
     return frame
 
 
@@ -102,13 +114,15 @@ def _from_cells(data: bytes, sheet: str | None) -> pd.DataFrame:
     columns = dict(enumerate(map(pd.arrays.ArrowExtensionArray, found.columns)))
     frame = pd.DataFrame(columns, index=found.row_numbers, copy=False)
     frame.columns = found.header
-    frame.attrs = {"notes": found.notes, "delimiter": delimiter, "trimmed": True}
+    frame.attrs = {"notes": found.notes, "delimiter": delimiter}
     return frame
 
 
 def _from_memory(source: Any) -> pd.DataFrame:
     if hasattr(source, "to_pandas"):
         source = source.to_pandas()
+    if isinstance(source, dict):
+        source = _from_dict(source)
     if not isinstance(source, pd.DataFrame):
         if np.ndim(source) != 2:
             raise InputError("give a file, a DataFrame, or an array of series x models.")
@@ -128,8 +142,15 @@ def _from_memory(source: Any) -> pd.DataFrame:
     return frame if frame.index.is_unique else frame.reset_index(drop=True)
 
 
+def _from_dict(columns: dict[Any, Any]) -> pd.DataFrame:
+    try:
+        return pd.DataFrame(columns)
+    except ValueError as error:
+        raise InputError(f"give each model a value for every series ({error}).") from None
+
+
 def _name_columns(frame: pd.DataFrame) -> None:
-    names = [" ".join(str(name).split()) or f"Unnamed: {i}" for i, name in enumerate(frame.columns)]
+    names = [printable(str(name)) or f"Unnamed: {i}" for i, name in enumerate(frame.columns)]
     counts = Counter(map(identity, names))
     if repeated := dict.fromkeys(name for name in names if counts[identity(name)] > 1):
         raise InputError(
@@ -140,15 +161,19 @@ def _name_columns(frame: pd.DataFrame) -> None:
 
 def _parsed(frame: pd.DataFrame, labels: set[str], mark: str | None) -> pd.DataFrame:
     columns: dict[str, Any] = {}
-    found = {}
+    found, raw = {}, []
+    from_cells = "delimiter" in frame.attrs
     for name, column in frame.items():
         stays_text = is_label(name) or key(name) in labels
-        if column.dtype.kind in "Mmb" and not stays_text:
+        if stays_text and not from_cells:
+            columns[name] = column
+            raw.append(name)
+        elif column.dtype.kind in "Mmb":
             columns[name] = column.array
-        elif column.dtype.kind in "fiu" and not stays_text:
+        elif column.dtype.kind in "fiu":
             columns[name] = column.to_numpy(float, na_value=np.nan)
         else:
-            cells = _text(column, frame.attrs.get("trimmed", False), exact=not stays_text)
+            cells = _text(column, from_cells)
             numbers = None if stays_text else numerals(cells)
             if numbers and (mark is None or mark in numbers.marks):
                 found[name] = numbers
@@ -158,13 +183,13 @@ def _parsed(frame: pd.DataFrame, labels: set[str], mark: str | None) -> pd.DataF
         columns[name] = numbers.values(mark if mark in numbers.marks else numbers.marks)
     parsed = pd.DataFrame(columns, index=frame.index, copy=False)
     percent = [name for name, numbers in found.items() if numbers.percent]
-    parsed.attrs = {"notes": frame.attrs.get("notes", []), "percent": percent}
+    parsed.attrs = {"notes": frame.attrs.get("notes", []), "percent": percent, "raw": raw}
     return parsed
 
 
-def _text(column: pd.Series, trimmed: bool, exact: bool) -> pa.ChunkedArray:
+def _text(column: pd.Series, trimmed: bool) -> pa.ChunkedArray:
     if not trimmed:
-        if exact and column.dtype == object:
+        if column.dtype == object:
             column = column.map(lambda v: unmistakable(float(v)) if isinstance(v, float) else v)
         column = column.astype("string[pyarrow]").fillna("").str.strip()
     cells = pa.array(column.array)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from os.path import commonpath
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,36 +10,81 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
+from deadheat.analysis.forecasts.layout import is_forecast_table
+from deadheat.analysis.forecasts.one_series import WindowLosses
+from deadheat.analysis.forecasts.scoring import Scored, score
 from deadheat.analysis.ranking import merge_roundoff
 from deadheat.analysis.reading import cleaning
-from deadheat.analysis.reading.frames import read_frame
+from deadheat.analysis.reading.frames import read_frame, with_text_labels
 from deadheat.analysis.reading.layouts import results_in
 from deadheat.analysis.reading.metrics import check_direction
-from deadheat.analysis.reading.names import counted, identity
+from deadheat.analysis.reading.names import counted, identity, listing, printable
 from deadheat.analysis.reading.options import ReadOptions, Source
 from deadheat.analysis.reading.results import Results, check_size, join
 from deadheat.analysis.table import ErrorTable
 
-Sources: TypeAlias = Source | Sequence[Source] | ErrorTable
+Sources: TypeAlias = Source | Sequence[Source] | ErrorTable | Scored
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
 
 
 def load_table(sources: Sources, options: ReadOptions | None = None) -> ErrorTable:
-    """Read one source or several; a folder stands for the tables in it."""
+    """`load`, for the commands that need several series."""
+    found = load(sources, options or ReadOptions())
+    if not isinstance(found, ErrorTable):
+        raise InputError(
+            "These are forecasts of one series, and this needs several. "
+            "`deadheat compare` tests one series across its windows."
+        )
+    return found
+
+
+def load(sources: Sources, options: ReadOptions) -> ErrorTable | WindowLosses:
+    """Read errors or forecasts from one source or several; a folder stands for its tables."""
     if isinstance(sources, ErrorTable):
         return sources
-    options = options or ReadOptions()
+    if isinstance(sources, Scored):
+        return _from_forecasts(sources, options, set())
     listed = _listed(sources)
     frames = [_read(source, options) for source in listed]
     ignored = set(map(identity, options.ignore))
-    columns = {identity(column) for frame in frames for column in frame.columns} & ignored
+    dropped = {identity(column) for frame in frames for column in frame.columns} & ignored
+    ignored |= {f"{name}-median" for name in dropped}  # else it would stand in for its model
     frames = [frame.drop(columns=[c for c in frame if identity(c) in ignored]) for frame in frames]
+    named = dict(zip(_own_names(listed), frames, strict=True))
+    if any(is_forecast_table(frame, options) for frame in frames):
+        return _from_forecasts(score(named, options), options, dropped)
     parts = [
-        results_in(frame, options, name)
-        for frame, name in zip(frames, _own_names(listed), strict=True)
+        results_in(with_text_labels(frame), options, name if len(frames) > 1 else None)
+        for name, frame in named.items()
     ]
     results = join(parts, [frame.attrs["name"] for frame in frames])
-    return _checked(cleaning.choose_models(results, options, columns), options)
+    return _checked(cleaning.choose_models(results, options, dropped), options)
+
+
+def _from_forecasts(
+    scored: Scored, options: ReadOptions, dropped: set[str]
+) -> ErrorTable | WindowLosses:
+    results = replace(_computed(scored.errors, scored.notes), clusters=scored.clusters)
+    results = cleaning.choose_models(results, options, dropped)
+    if (windows := scored.windows) is None:
+        return _checked(results, options)
+    # One series has nothing to rank a failure against, and cannot itself be left out.
+    results = replace(results, values=np.where(np.isinf(results.values), np.nan, results.values))
+    if np.isnan(results.values).any() and options.missing != "drop-models":
+        raise InputError(
+            f"Forecasts are missing or infinite for "
+            f"{listing(results.models[np.isnan(results.values[0])])}. With one series, "
+            "complete them or choose --missing drop-models."
+        )
+    results = cleaning.settle_missing(results, options.missing)
+    _need_two(len(results.models), "model", results)
+    kept = windows.errors.index.get_indexer(results.models)
+    return replace(
+        windows,
+        errors=windows.errors.iloc[kept],
+        losses=windows.losses[:, kept],
+        notes=tuple(dict.fromkeys([*windows.notes, *results.notes])),
+    )
 
 
 def table_from(errors: pd.DataFrame, options: ReadOptions, notes: Sequence[str] = ()) -> ErrorTable:
@@ -74,13 +120,13 @@ def _files(source: Source) -> Sequence[Source]:
 def _read(source: Source, options: ReadOptions) -> pd.DataFrame:
     series = options.series_col or ""
     labels = [options.model_col, options.cluster, series, *series.split(","), *options.ignore]
-    return read_frame(source, labels=labels, sheet=options.sheet, decimal=options.decimal)
+    return read_frame(
+        source, labels=labels, sheet=options.sheet, decimal=options.decimal, raw_labels=True
+    )
 
 
-def _own_names(sources: list[Source]) -> Sequence[str | None]:
+def _own_names(sources: list[Source]) -> list[str]:
     """A name for each file's model: the file's own or, if those repeat, its folder's."""
-    if len(sources) == 1:
-        return [None]
     paths = [
         Path(source if isinstance(source, str | Path) else f"table {position + 1}").absolute()
         for position, source in enumerate(sources)
@@ -88,7 +134,15 @@ def _own_names(sources: list[Source]) -> Sequence[str | None]:
     for names in ([path.stem for path in paths], [path.parent.name for path in paths]):
         if len(set(names)) == len(names):
             return names
-    return [f"{path.parent.name}/{path.stem}" for path in paths]
+    if len(set(paths)) < len(paths):
+        raise InputError(f"{max(paths, key=paths.count).name} is given more than once.")
+    return [str(path.relative_to(commonpath(paths))) for path in paths]
+
+
+def _need_two(count: int, noun: str, results: Results) -> None:
+    if count < 2:
+        problem = f"{counted(count, noun)} cannot be tested: a comparison needs at least two."
+        raise InputError(" ".join([f"A table of {problem}", *results.notes]))
 
 
 def _checked(results: Results, options: ReadOptions) -> ErrorTable:
@@ -103,14 +157,12 @@ def _checked(results: Results, options: ReadOptions) -> ErrorTable:
         )
     results = cleaning.settle_missing(results, options.missing)
     results = cleaning.average_clusters(results, options.cluster)
-    for count, noun in zip(results.values.shape[::-1], ("model", "series"), strict=True):
-        if count < 2:
-            problem = f"{counted(count, noun)} cannot be tested: a comparison needs at least two."
-            raise InputError(" ".join([f"A table of {problem}", *results.notes]))
+    _need_two(len(results.models), "model", results)
+    _need_two(len(results.series), "series", results)
     return ErrorTable(
         merge_roundoff(results.values),
         tuple(results.series),
-        tuple(results.models),
+        tuple(map(printable, results.models)),
         bool(options.higher_is_better),
         results.notes,
     )

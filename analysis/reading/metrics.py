@@ -1,19 +1,12 @@
 """Choosing one metric from a table that holds several."""
 
-import re
-
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading import names
 from deadheat.analysis.reading.columns import find_column, require_column, with_note
-from deadheat.analysis.reading.names import key, listing
+from deadheat.analysis.reading.names import key, listing, metric_key
 from deadheat.analysis.reading.options import ReadOptions
-
-
-def metric_key(name: str) -> str:
-    """`eval_metrics/MASE[0.5]` and `test_mase` are both `mase`."""
-    return key(re.sub(r"(?i)^.*/|\[.*\]$|^(test|val|eval)[_ ](?!error)", "", name))
 
 
 def is_metric(name: str) -> bool:

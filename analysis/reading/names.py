@@ -1,35 +1,53 @@
 """What people and tools call their columns, and how names are matched and quoted."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 # Every name here is a `key`. Where a table has several of one kind, the earliest wins.
 MODEL = (
     *("model", "modelname", "models", "modelid", "method", "methods", "methodname"),
     *("algorithm", "classifier", "classifiername", "estimator", "forecaster"),
-    *("entry", "submission", "team", "participant"),
+    *("entry", "submission", "team", "participant", "approach", "learner"),
 )
 SERIES = (
     *("taskname", "uniqueid", "series", "seriesid", "seriesname", "timeseriesid", "timeseries"),
     *("itemid", "dataset", "datasetname", "datasets", "task"),
 )
 # These repeat a measurement of one series, so they never tell series apart.
+WINDOWS = ("cutoff", "origin", "window", "step", "horizon", "h")
 REPEATS = (
-    *("cutoff", "origin", "window", "fold", "split", "seed", "run", "repeat", "replicate"),
-    *("iteration", "ds", "date", "time", "timestamp", "step", "horizon", "h"),
+    *WINDOWS,
+    *("fold", "split", "seed", "run", "repeat", "replicate", "iteration"),
+    *("ds", "date", "time", "timestamp"),
 )
 ROW_NUMBERS = ("index", "idx", "id", "no", "nr", "number", "row", "rowid", "level0", "sku", "code")
 DESCRIPTIONS = (
     *("n", "nobs", "length", "size", "count", "year", "month", "period", "season", "seasonality"),
     *("frequency", "freq", "weight", "weights", "rank", "category", "group", "cluster", "type"),
 )
+_COUNT = re.compile(
+    r"wins|(n|num)?(obs|observations|points|rows|samples|series|windows|train|test|variates|features)"
+    r"|.*(length|size|count|horizon|year|frequency)"
+)
+NEVER_RESULTS = re.compile(
+    r"weights?|(run|fit|train|training|inference|elapsed|cpu|wall)time(s|sec|ms)?|seconds|duration"
+)
+# Where these stand in the first column and not in the header, the table lies on its side.
+FAMILIAR = re.compile(
+    r"(?i)na[iï]ve|arima|theta|prophet|holt|croston|xgboost|lightgbm|lstm|deepar|n-?beats"
+    r"|chronos|random ?forest|\b(auto)?ets\b"
+)
 REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
 VALUES = ("testerror", "value", "error", "loss", "score")
 ERRORS = (
     *("mae", "mse", "rmse", "mape", "smape", "mase", "rmsse", "wape", "wql", "sql", "crps"),
-    *("nmae", "nrmse", "nd", "msis", "owa", "mdae", "rmsle", "logloss"),
+    *("nmae", "nrmse", "nd", "msis", "owa", "mdae", "rmsle", "logloss", "wmape", "wrmsse"),
 )
-SCORES = ("accuracy", "acc", "auc", "rocauc", "f1", "f1score", "r2", "skill", "skillscore")
+SCORES = (
+    *("accuracy", "acc", "balancedaccuracy", "auc", "rocauc", "auroc", "f1", "f1score", "r2"),
+    *("precision", "recall", "skill", "skillscore", "winrate"),
+)
 SIGNED = ("me", "mpe", "bias", "acf1")
 
 UNNAMED = re.compile(r"Unnamed: \d+|\.\.\.\d+|__index_level_\d+__", re.IGNORECASE)
@@ -40,9 +58,19 @@ def key(name: object) -> str:
     return re.sub(r"[\W_]+", "", str(name)).casefold()
 
 
+def metric_key(name: str) -> str:
+    """`eval_metrics/MASE[0.5]` and `test_mase` are both `mase`."""
+    return key(re.sub(r"(?i)^.*/|\[.*\]$|^(test|val|eval)[_ ](?!error)", "", name))
+
+
 def identity(label: str) -> str:
     """Two models or series are the same if this is: `C4.5` and `C45` stay apart."""
-    return " ".join(label.split()).casefold()
+    return unicodedata.normalize("NFKC", printable(label)).casefold()
+
+
+def printable(label: str) -> str:
+    """On one line, and without the control codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(label.split()))
 
 
 def is_label(column: str) -> bool:
@@ -50,12 +78,17 @@ def is_label(column: str) -> bool:
     return key(column) in (*MODEL, *SERIES, "id")
 
 
+def is_description(column: str) -> bool:
+    """Whether whole numbers under this name would describe a series rather than score a model."""
+    return key(column) in DESCRIPTIONS or bool(_COUNT.fullmatch(key(column)))
+
+
 def listing(names: Iterable[object], most: int = 8) -> str:
     """`a, b and c`, cut short after `most` names."""
     words = [str(name) for name in names]
     if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return printable(" and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])))
 
 
 def counted(count: int, noun: str) -> str:

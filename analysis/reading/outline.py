@@ -14,7 +14,7 @@ from deadheat.analysis.reading.names import counted, is_label, listing
 from deadheat.analysis.reading.numerals import is_missing, looks_numeric
 
 HEAD = 100
-_REMARK = re.compile(r"[#*(]|(sources?|notes?|generated|exported|created|end of)\b|.*: ", re.I)
+_REMARK = re.compile(r"[#*(`]|(sources?|notes?|generated|exported|created|end of)\b|.*: ", re.I)
 _BLANKS = " \t\r\n\xa0\u200b\u202f\ufeff"
 
 

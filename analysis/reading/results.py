@@ -1,6 +1,5 @@
 """Results by series and model, on their way from a frame to a checked table."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.reading.names import listing
+from deadheat.analysis.reading.names import ERRORS, SCORES, SIGNED, identity, listing, metric_key
 
 MAX_MODELS = 2_000
 MAX_RESULTS = 100_000_000
@@ -49,16 +48,33 @@ def encode(labels: pd.Series | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A code for each label, and each code's first spelling; case and spacing do not count."""
     codes, spellings = pd.factorize(labels)
     spellings = pd.Series(spellings, dtype="string[pyarrow]")
-    merged, distinct = pd.factorize(spellings.str.replace(r"\s+", " ", regex=True).str.lower())
+    plain = spellings.str.lower()
+    if (unusual := plain.str.contains(r"[^ -~]|  ").to_numpy(bool)).any():
+        plain[unusual] = [identity(label) for label in plain[unusual]]
+    merged, distinct = pd.factorize(plain)
     if len(distinct) == len(spellings):
         return codes, spellings.to_numpy(object)
     return merged[codes], spellings.to_numpy(object)[np.unique(merged, return_index=True)[1]]
+
+
+def _check_alike(parts: list[Results], sources: list[str]) -> None:
+    metrics = {metric_key(p.metric or ""): source for p, source in zip(parts, sources, strict=True)}
+    named = [f"{s} holds {m}" for m, s in metrics.items() if m in (*ERRORS, *SCORES, *SIGNED)]
+    if len(named) > 1:
+        raise InputError(f"The files hold different metrics: {listing(named)}.")
+    unlabelled = {len(part.series) for part in parts if list(part.series[:1]) == ["result 1"]}
+    if len(unlabelled) > 1:
+        raise InputError(
+            "The files differ in length and name no series, so their rows cannot be matched. "
+            "Add a column that names the series."
+        )
 
 
 def join(parts: list[Results], sources: list[str]) -> Results:
     """Files that each hold some of the models or some of the series, as one table."""
     if len(parts) == 1:
         return parts[0]
+    _check_alike(parts, sources)
     rows, series = encode(np.concatenate([part.series for part in parts]))
     columns, models = encode(np.concatenate([part.models for part in parts]))
     check_size(len(series), len(models))
@@ -76,9 +92,9 @@ def join(parts: list[Results], sources: list[str]) -> Results:
                 f"{listing(part.series[twice.any(axis=1)], 3)}. Rename the model or drop a file."
             )
         values[block] = np.where(given, part.values, values[block])
-        clusters[own_rows] = part.clusters
-    notes = Counter(note for part in parts for note in part.notes)
-    clustered = parts[0].clusters is not None
+        clusters[own_rows] = part.series if part.clusters is None else part.clusters
+    notes = dict.fromkeys(note for part in parts for note in part.notes)
+    clustered = any(part.clusters is not None for part in parts)
     return Results(
         values, series, models, clusters if clustered else None, tuple(notes), parts[0].metric
     )

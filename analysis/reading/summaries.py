@@ -3,12 +3,15 @@
 import re
 import warnings
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from deadheat.analysis.reading.columns import with_note
-from deadheat.analysis.reading.names import key, listing
+from deadheat.analysis.reading.columns import as_labels, with_note
+from deadheat.analysis.reading.names import listing
+from deadheat.analysis.reading.results import Results
 
 _SUMMARY = (
     r"\W*((grand|overall|sub|weighted|geometric|geo|column|col|row)\W*)?"
@@ -17,20 +20,28 @@ _SUMMARY = (
     r"([\W_]+(ranks?|errors?|values?|scores?|all|of all|series|s?mape|mase|mae|rmse))*"
     r"(\s*\(.*\))?\W*"
 )
+_NEVER_A_MODEL = r"(?i).*(total|overall|rank|dev)"
 # These can be real names, such as a state or a ticker, so they count only beside a sure one.
 _STATISTIC = r"(?i)min(imum)?|max(imum)?|sd|std|se|var|variance|count|n|all|ranks?|wins|\d\d%"
 
 
-def without_summaries(frame: pd.DataFrame, column: str) -> pd.DataFrame:
-    """Drop the rows that `column` labels as a total, a mean or the like, and note it."""
-    if frame[column].dtype.kind in "fMmb":
-        return frame
+def without_summaries(frame: pd.DataFrame, column: str, beside: str | None = None) -> pd.DataFrame:
+    """Drop the rows that `column` labels as a total, a mean or the like, and note it.
+
+    Where `column` is empty, the label may stand in the column `beside` it.
+    """
     labels = frame[column]
-    summary = labels.str.fullmatch(_SUMMARY, case=False).to_numpy(bool, copy=True)
+    if beside and (blank := labels.isna() | (labels == "")).any():
+        labels = as_labels(labels).mask(blank, frame[beside])
+    if labels.dtype.kind in "fiuMmb":
+        return frame
+    codes, distinct = pd.factorize(labels, use_na_sentinel=False)
+    distinct = as_labels(pd.Series(distinct)).str.strip()
+    summary = distinct.str.fullmatch(_SUMMARY, case=False).to_numpy(bool)[codes]
     if not summary.any():
         return frame
     start = len(frame)
-    while start and (summary[start - 1] or re.fullmatch(_STATISTIC, labels.iloc[start - 1])):
+    while start and (summary[start - 1] or re.fullmatch(_STATISTIC, distinct[codes[start - 1]])):
         start -= 1
     summary[start:] = summary[start:].any()
     note = f"Left out as a summary, not a series: {listing(labels[summary].unique())}."
@@ -48,8 +59,12 @@ def sums_up(line: np.ndarray, others: np.ndarray, named: bool = False) -> bool:
     line, others = line[shown], others[:, shown]
     digits = next((d for d in range(9) if np.allclose(line.round(d), line, 1e-12, 0)), 9)
     slack = 0.51 * 10.0**-digits + 1e-6 * np.abs(line)
-    ways: list[Callable[..., np.ndarray]] = [np.nanmean, np.nansum]
-    ways += [np.nanmedian, np.nanmin, np.nanmax] if named else []
+    ways: list[Callable[..., Any]] = [np.nanmean, np.nansum]
+    ways += (
+        [np.nanmedian, np.nanmin, np.nanmax, _geometric_mean, _sample_sd, np.nanstd]
+        if named
+        else []
+    )
     with warnings.catch_warnings(action="ignore"):
         for summarise in ways:
             error = np.abs(summarise(others, axis=0) - line)
@@ -61,5 +76,29 @@ def sums_up(line: np.ndarray, others: np.ndarray, named: bool = False) -> bool:
     return False
 
 
+def _geometric_mean(values: np.ndarray, axis: int) -> np.ndarray:
+    return np.exp(np.nanmean(np.log(values), axis))
+
+
+_sample_sd = partial(np.nanstd, ddof=1)
+
+
 def is_summary_name(column: str) -> bool:
-    return bool(re.fullmatch(_SUMMARY, column, re.I)) or key(column) in ("min", "max", "best")
+    return bool(re.fullmatch(f"{_SUMMARY}|min|max|best|worst|all|sd|std", column, re.I))
+
+
+def without_summary_models(results: Results) -> Results:
+    """A column called Mean is a model unless its numbers show it to be the others' mean."""
+    named = np.array([is_summary_name(model) for model in results.models])
+    kept = np.array([not re.match(_NEVER_A_MODEL, model) for model in results.models]) | ~named
+    head = results.values[:1000].T
+    for position in np.flatnonzero(named & kept)[::-1]:
+        kept[position] = False
+        kept[position] = not any(
+            sums_up(head[position], head[others], named=True) for others in (kept, ~named)
+        )
+    kept[-1] &= not sums_up(head[-1], head[:-1][kept[:-1]])
+    if kept.all():
+        return results
+    note = f"Left out as a summary, not a model: {listing(results.models[~kept])}."
+    return results.keep_models(kept).noting(note)

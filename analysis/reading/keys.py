@@ -1,0 +1,104 @@
+"""Which columns tell a table's rows apart, and which rows are averaged into one series."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading import names
+from deadheat.analysis.reading.columns import as_labels, find_column, is_whole, require_column
+from deadheat.analysis.reading.names import UNNAMED, key, listing
+from deadheat.analysis.reading.options import ReadOptions
+
+
+class Keys(NamedTuple):
+    """`rows` label the rows of results; those that share `clusters` are averaged."""
+
+    rows: list[str]
+    clusters: list[str]
+
+    @property
+    def advice(self) -> str:
+        """What to do about rows that share a label."""
+        return (
+            "Remove the copies, or name the columns that tell them apart with --series-col A,B "
+            f"(and average related rows with --cluster {self.rows[0]})."
+        )
+
+
+def series_columns(frame: pd.DataFrame, taken: list[str], options: ReadOptions) -> list[str]:
+    """The columns that may name a series, likeliest first; [] if none does."""
+    if options.series_col:
+        whole_name = find_column(frame, options.series_col)
+        parts = [whole_name] if whole_name else options.series_col.split(",")
+        return [require_column(frame, part) for part in parts]
+    free = frame[[column for column in frame.columns if column not in taken]]
+    if known := find_column(free, *names.SERIES):
+        return [known]
+    rest = [c for c in free.columns if key(c) not in names.REMARKS and not _is_repeat(c)]
+    text = [column for column in rest if frame[column].dtype.kind not in "fb"]
+    ids = [c for c in rest if c not in text and not names.is_description(c)]
+    return text + ids
+
+
+def find_keys(
+    frame: pd.DataFrame, likely: list[str], model: str | None, options: ReadOptions
+) -> Keys:
+    """`likely` is from `series_columns`. A series' windows, folds or runs are averaged."""
+    cluster = [require_column(frame, options.cluster)] if options.cluster else []
+    keys = likely if options.series_col else _fewest(frame, likely, model)
+    repeats = repeat_columns(frame, [*keys, model or ""])
+    if not keys and not cluster:
+        if windows := [column for column in repeats if key(column) in names.WINDOWS]:
+            raise InputError(
+                f"{frame.attrs['name']}: the rows differ only by {windows[0]}, and windows or "
+                "steps of one series are not independent. Add a column of series, or give the "
+                f"forecasts with their actuals. To test them anyway, say --series-col {windows[0]}."
+            )
+        return Keys(repeats, [])
+    if cluster or (repeats and frame.duplicated([*keys, *filter(None, [model])]).any()):
+        return Keys(list(dict.fromkeys([*(keys or cluster), *repeats])), cluster or keys)
+    return Keys(keys, [])
+
+
+def _fewest(frame: pd.DataFrame, keys: list[str], model: str | None) -> list[str]:
+    """One column if it names every row, else all the text. Row numbers must not hide a repeat."""
+    if model and len(keys) > 1:  # leave out what only describes the model, such as its version
+        follows = frame.groupby(model)[keys].nunique().max() == 1
+        keys = [column for column in keys if not follows[column]] or keys
+    text = [column for column in keys if frame[column].dtype.kind != "f"]
+    named = [column for column in text if not UNNAMED.fullmatch(column)] or text
+    varied = [c for c in named if len(named) < 2 or frame[c].nunique() > 1] or named
+    if len(varied) > 1 and frame[varied[0]].is_unique:
+        return varied[:1]
+    numbered = [column for column in keys if not UNNAMED.fullmatch(column)]
+    return varied or numbered or ([] if model or repeat_columns(frame, []) else keys)
+
+
+def _is_repeat(column: str) -> bool:
+    return key(column) in names.REPEATS or column == ".id"
+
+
+def repeat_columns(frame: pd.DataFrame, taken: list[str]) -> list[str]:
+    """The columns that tell one series' windows, folds or runs apart."""
+    found = []
+    for column in filter(_is_repeat, frame.columns.difference(taken, sort=False)):
+        distinct = frame[column].drop_duplicates()
+        is_measured = distinct.dtype.kind == "f" and not is_whole(distinct)  # a running time
+        has_training = as_labels(distinct).str.contains("train", case=False).any()
+        if len(distinct) > 1 and not is_measured and not has_training:
+            found.append(column)
+    return found
+
+
+def row_labels(frame: pd.DataFrame, columns: list[str], role: str) -> pd.Series:
+    """Each row's label, from one column or several; an unlabelled row is refused."""
+    parts = [as_labels(frame[column]) for column in columns]
+    blank = np.logical_and.reduce([(part == "").to_numpy() for part in parts])
+    if blank.any():
+        raise InputError(
+            f"{frame.attrs['name']}: no {role} is named in column {listing(columns)} on row "
+            f"{listing(frame.index[blank])}. Name it, or delete the row."
+        )
+    return parts[0].str.cat(parts[1:], sep=" / ") if len(parts) > 1 else parts[0]
