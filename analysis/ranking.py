@@ -14,6 +14,8 @@ from deadheat.analysis.tallies import RankTally, WinTally
 from deadheat.analysis.verdicts import DistanceVerdict
 
 ROUNDOFF = 1e-9
+# Past this many models the ranking plot shows the best, and a report leaves out the other views.
+MOST_ROWS = 150
 
 
 def blocks(errors: np.ndarray, cells: int = 1 << 16) -> Iterator[np.ndarray]:
@@ -81,6 +83,11 @@ def win_tally(errors: np.ndarray) -> WinTally:
         for model, own in enumerate(columns):
             wins[model] += np.bitwise_count(np.packbits(own < columns, axis=1)).sum(1, np.int64)
     return WinTally(len(errors), wins[None])
+
+
+def win_rates(tally: WinTally) -> np.ndarray:
+    """Models x models: how often the row beats the column, with a tie as half."""
+    return 0.5 + (tally.wins[0] - tally.wins[0].T) / (2 * tally.n_series)
 
 
 @dataclass(frozen=True, eq=False)

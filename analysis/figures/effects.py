@@ -1,4 +1,4 @@
-"""Each model's skill against a baseline, with its interval."""
+"""The size of each model's errors, and of its skill against a baseline."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,24 @@ from matplotlib.axes import Axes
 
 from deadheat.analysis.effects import Effects
 from deadheat.analysis.figures.rows import headline, model_rows
-from deadheat.analysis.figures.style import COLOURS, FAINT, INK
+from deadheat.analysis.figures.style import COLOURS, FAINT, INK, MUTED
+
+
+def plot_errors(
+    models: Sequence[str],
+    errors: np.ndarray,
+    contends: np.ndarray,
+    metric: str,
+    ax: Axes | None = None,
+) -> Axes:
+    """`models` come best first."""
+    ax = model_rows(ax, models)
+    ax.grid(axis="y", color=FAINT, linewidth=0.6)
+    for chosen, colour, face in ((contends, COLOURS[0], COLOURS[0]), (~contends, MUTED, "white")):
+        ax.plot(errors[chosen], np.flatnonzero(chosen), "o", color=colour, markerfacecolor=face)
+    ax.set_xlabel(f"{metric} (lower is better)")
+    headline(ax, f"{models[0]} has the lowest {metric}")
+    return ax
 
 
 def plot_effects(

@@ -93,6 +93,13 @@ def _runs(marked: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return rows, starts, np.nonzero(edges < 0)[1] - 1
 
 
+def pairwise_caption(procedure: str) -> str:
+    return (
+        "How often the row's model beats the column's, with a tie as half. Triangles mark the "
+        f"pairs that {procedure} tells apart."
+    )
+
+
 def plot_pairwise(
     models: Sequence[str],
     win_rates: np.ndarray,

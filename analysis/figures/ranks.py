@@ -11,10 +11,7 @@ from deadheat.analysis.figures.demsar import plot_demsar
 from deadheat.analysis.figures.pairs import plot_groups, plot_lines, plot_matrix
 from deadheat.analysis.figures.rows import headline, lanes, model_rows, rank_axis
 from deadheat.analysis.figures.style import COLOURS, INK, MUTED
-from deadheat.analysis.ranking import Ranking
-
-# Past this many models the ranking plot shows the best, and a report leaves out the other views.
-MOST_ROWS = 150
+from deadheat.analysis.ranking import MOST_ROWS, Ranking
 
 
 def plot_ranking(ranking: Ranking, ax: Axes | None = None) -> Axes:

@@ -6,11 +6,12 @@ from typing import Any
 
 from deadheat.analysis.checks import check_alpha, check_seed
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.reading.load import Sources, load_table
+from deadheat.analysis.reading.load import Sources, load
 from deadheat.analysis.reading.names import identity, key, listing
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.table import ErrorTable
-from deadheat.api.comparison import PAIRWISE, TITLES, Comparison
+from deadheat.api.comparison import PAIRWISE, SMALLEST_SET_ALPHA, TITLES, Comparison
+from deadheat.api.window_comparison import WindowComparison
 from deadheat.output import own_files
 
 
@@ -25,48 +26,56 @@ def compare(
     seed: int = 0,
     out: str | Path | None = None,
     **reading: Any,
-) -> Comparison:
+) -> Comparison | WindowComparison:
     """Judge a table of errors or forecasts: a file, several files, a DataFrame or an array.
 
     Friedman and Nemenyi always run. `procedures` go beside them: by default the confidence set
     and, given a `control`, Wilcoxon's test of each model against it. `margin`, such as "5%",
     adds a test of equivalence. `scale` is "log" or "raw". `reading` takes the command's reading
     flags, such as `metric="mase"` or `missing="worst"`. With `out`, a report is written there.
+
+    Forecasts of a single series are compared across windows by Diebold and Mariano's test.
     """
     check_alpha(alpha)
     check_seed(seed)
     if scale not in (None, "log", "raw"):
         raise InputError(f"The scale must be log or raw, not {scale!r}.")
-    chosen = _procedures(procedures, control)
+    asked = _procedures(procedures)
     if out is not None:
-        own_files(Path(out), "compare")
-    table = load_table(source, ReadOptions.of(**reading))
-    result = Comparison(table, float(alpha), chosen, _control(table, control), margin, scale, seed)
+        own_files(Path(out), "compare")  # refuse a wrong folder before the work, not after it
+    data = load(source, ReadOptions.of(**reading))
+    result: Comparison | WindowComparison
+    if isinstance(data, ErrorTable):
+        usual = ["confidence_set"] * (alpha >= SMALLEST_SET_ALPHA) + [PAIRWISE[0]] * bool(control)
+        chosen = tuple(dict.fromkeys(["nemenyi", *(asked or usual)]))
+        position = None if control is None else data.models.index(_model(data.models, control))
+        result = Comparison(data, float(alpha), chosen, position, margin, scale, seed)
+        # What the user asked for by name fails now, not when the result is first shown.
+        _ = [*map(result.verdict, asked), result.equivalence, scale and result.scaled]
+    elif asked or margin is not None or scale:
+        raise InputError(
+            "There is one series, so models are compared across its windows by the "
+            "Diebold-Mariano test. Leave out --procedure, --margin and --scale."
+        )
+    else:
+        name = None if control is None else _model(data.errors.index, control)
+        result = WindowComparison(data, float(alpha), name)
     if out is not None:
         result.save(out)
     return result
 
 
-def _procedures(given: str | Sequence[str], control: str | None) -> tuple[str, ...]:
-    typed = [
-        name
-        for names in ([given] if isinstance(given, str) else given)
-        for name in names.split(",")
-    ]
-    if not typed:
-        typed = ["confidence_set"] if control is None else ["confidence_set", PAIRWISE[0]]
-    known = {key(name): name for name in TITLES} | {key(name)[:-4]: name for name in PAIRWISE}
-    if unknown := [name for name in typed if key(name) not in known]:
+def _procedures(given: str | Sequence[str]) -> list[str]:
+    typed = ",".join([given] if isinstance(given, str) else given).split(",")
+    known = {key(name): name for name in TITLES} | {"mcb": "nemenyi"}
+    known |= {key(name).removesuffix("holm"): name for name in PAIRWISE}
+    if unknown := [name for name in typed if name and key(name) not in known]:
         raise InputError(f"There is no procedure {unknown[0]!r}. There are {listing(TITLES)}.")
-    return tuple(dict.fromkeys(["nemenyi", *(known[key(name)] for name in typed)]))
+    return [known[key(name)] for name in typed if name]
 
 
-def _control(table: ErrorTable, name: str | None) -> int | None:
-    if name is None:
-        return None
-    models = [identity(model) for model in table.models]
-    if identity(str(name)) not in models:
-        raise InputError(
-            f"The control {name} is not a model. There are {listing(table.models, 40)}."
-        )
-    return models.index(identity(str(name)))
+def _model(models: Sequence[str], typed: str) -> str:
+    for model in models:
+        if identity(model) == identity(str(typed)):
+            return model
+    raise InputError(f"The control {typed} is not a model. There are {listing(models, 40)}.")

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -17,11 +16,12 @@ from deadheat.analysis.reading.names import listing
 from deadheat.analysis.scale import Scaled, rescale
 from deadheat.analysis.table import ErrorTable
 from deadheat.analysis.tallies import RankTally, WinTally
+from deadheat.api.judgement import Judgement
 from deadheat.reports import comparison_json, comparison_text
+from deadheat.reports.comparison import Section
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
+    from deadheat.analysis.figures.ranks import View
     from deadheat.analysis.paired import PairedTable
     from deadheat.analysis.procedures.equivalence import EquivalenceVerdict
 
@@ -34,6 +34,7 @@ TITLES = {
     "t_holm": "Paired t-Holm",
     "sign_holm": "Sign test-Holm",
 }
+SMALLEST_SET_ALPHA = 1e-5
 PAIRWISE = ("wilcoxon_holm", "t_holm", "sign_holm")
 
 
@@ -47,8 +48,8 @@ class Friedman(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
-    """A judged table. Methods that take a procedure run it if it has not been run yet."""
+class Comparison(Judgement):
+    """A judged table. Each result is computed when it is first asked for."""
 
     data: ErrorTable
     alpha: float
@@ -57,12 +58,6 @@ class Comparison:
     margin: float | str | None
     scale: str | None
     seed: int
-
-    def __post_init__(self) -> None:
-        # Whatever was asked for fails now, not when the result is first shown.
-        for procedure in self.procedures:
-            self.verdict(procedure)
-        _ = self.equivalence
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -151,8 +146,11 @@ class Comparison:
         return comparison_json.exact_table(self)
 
     @property
+    def subject(self) -> str:
+        return f"{self.data.n_models:,} models on {self.data.n_series:,} series"
+
+    @property
     def shown(self) -> pd.DataFrame:
-        """The verdict's columns of `table`, formatted for reading."""
         return comparison_text.verdict_table(self)
 
     @property
@@ -161,36 +159,25 @@ class Comparison:
 
     @property
     def notes(self) -> list[str]:
-        """Everything that reading or scaling changed or left out."""
         return comparison_text.notes(self)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return comparison_json.to_dict(self)
+    def sections(self) -> list[Section]:
+        return comparison_text.sections(self)
 
-    def plot(self, view: str = "ranking", ax: "Axes | None" = None) -> "Axes":
-        """Draw one of the report's figures, by the name of its file."""
+    def views(self) -> dict[str, "View"]:
         from deadheat.reports.comparison_views import views
 
-        if view not in (known := views(self)):
-            raise InputError(f"There is no view {view!r}. There are {listing(known, 40)}.")
-        return known[view].draw(ax=ax)
+        return views(self)
 
-    def save(self, out: str | Path) -> None:
-        """Write report.html, the figures and the tables to the folder `out`."""
-        from deadheat.output import publishing
-        from deadheat.reports.comparison import write_comparison
+    def exact_tables(self) -> dict[str, pd.DataFrame]:
+        return comparison_json.exact_tables(self)
 
-        with publishing(out, "compare") as folder:
-            write_comparison(self, folder)
+    def to_dict(self) -> dict[str, Any]:
+        return comparison_json.to_dict(self)
 
-    def __repr__(self) -> str:
-        return "\n".join([*self.sentences, "", self.shown.to_string(index=False), *self.notes])
-
-    def _repr_html_(self) -> str:
-        from deadheat.reports.page import render
-
-        return render("comparison_summary.html", result=self)
+    @property
+    def allows_confidence_set(self) -> bool:
+        return self.alpha >= SMALLEST_SET_ALPHA
 
     def title(self, procedure: str) -> str:
         return TITLES[procedure]

@@ -48,7 +48,6 @@ def command(
     """Say who won, and who cannot be told apart."""
     from deadheat import compare
     from deadheat.console import note, print_json
-    from deadheat.reports.comparison import print_comparison
 
     result = compare(
         files,
@@ -64,6 +63,6 @@ def command(
     if as_json:
         print_json(result.to_dict())
     else:
-        print_comparison(result)
+        result.print()
     if out is not None:
         note(f"Wrote {out / 'report.html'}")

@@ -25,6 +25,18 @@ def exact_table(result: "Comparison") -> pd.DataFrame:
     return pd.DataFrame(columns).iloc[result.ranking.order].reset_index(drop=True)
 
 
+def exact_tables(result: "Comparison") -> dict[str, pd.DataFrame]:
+    effects = result.table.filter(regex="^(win_rate|skill)").columns
+    tables = {
+        "ranking": result.table.drop(columns=effects),
+        "skill": result.table[["model", *effects]],
+    }
+    for procedure in ("nemenyi", *result.pairwise):
+        p_values = result.p_values(procedure)
+        tables[f"{procedure}-p-values"] = p_values.reset_index(names="model", allow_duplicates=True)
+    return tables
+
+
 def to_dict(result: "Comparison") -> dict[str, Any]:
     """Strict JSON: an infinite or undefined number is None."""
     test, anom = result.friedman, result.ranking.anom
@@ -52,20 +64,21 @@ def to_dict(result: "Comparison") -> dict[str, Any]:
             "better": result.names(np.flatnonzero(anom.better)),
             "worse": result.names(np.flatnonzero(anom.worse)),
         },
-        "confidence_set": {
-            "contenders": result.contenders("confidence_set"),
-            "p_values": _by_model(result, result.verdict("confidence_set").p_values[0]),
-        },
         **{procedure: _pairs(result, procedure) for procedure in result.pairwise},
         "baseline": _name(result, result.effects.baseline),
         "win_rate": _intervals(result, result.effects.win_rate),
         "skill": _intervals(result, result.effects.skill),
     }
+    if result.allows_confidence_set:
+        content["confidence_set"] = {
+            "contenders": result.contenders("confidence_set"),
+            "p_values": _by_model(result, result.verdict("confidence_set").p_values[0]),
+        }
     if result.equivalence:
         content["equivalence"] = {
             "margin": result.equivalence.margin,
             "pairs": equivalent_pairs(result),
-            "p_values": _nested(result.labelled(result.equivalence.p_values())),
+            "p_values": nested(result.labelled(result.equivalence.p_values())),
         }
     return content
 
@@ -96,7 +109,7 @@ def _intervals(result: "Comparison", values: np.ndarray) -> dict[str, dict[str, 
     }
 
 
-def _nested(matrix: pd.DataFrame) -> dict[str, dict[str, float]]:
+def nested(matrix: pd.DataFrame) -> dict[str, dict[str, float]]:
     """Pairs that were not tested are left out."""
     names = list(matrix.index)
     return {
@@ -109,5 +122,5 @@ def _pairs(result: "Comparison", procedure: str) -> dict[str, Any]:
     return {
         "groups": result.groups(procedure),
         "contenders": result.contenders(procedure),
-        "p_values": _nested(result.p_values(procedure)),
+        "p_values": nested(result.p_values(procedure)),
     }

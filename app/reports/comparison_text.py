@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis import standings
+from deadheat.analysis.ranking import MOST_ROWS
 from deadheat.analysis.reading.names import counted, listing
+from deadheat.reports.comparison import Section
 from deadheat.reports.comparison_json import equivalent_pairs
 
 if TYPE_CHECKING:
@@ -120,7 +122,8 @@ def notes(result: "Comparison") -> list[str]:
         f"{direction} is better. Alpha is {result.alpha:g} and the critical distance "
         f"{result.critical_distance:.4g}. Differences are on the {result.scaled.name} scale."
     )
-    return [settings, *result.data.notes, *result.scaled.notes]
+    skipped = ["Alpha is too small for the confidence set."] * (not result.allows_confidence_set)
+    return [settings, *skipped, *result.data.notes, *result.scaled.notes]
 
 
 def figures(values: np.ndarray, scale_of: np.ndarray | None = None) -> list[str]:
@@ -185,15 +188,28 @@ def effects_table(result: "Comparison") -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Model", "Win rate %", "Interval", unit, "Interval"])
 
 
-def group_lists(result: "Comparison") -> dict[str, list[str]]:
-    """Each pairwise procedure's groups, which the table cannot show: they may skip ranks."""
-    lists = {}
-    for procedure in result.pairwise if result.control is None else ():
-        groups = result.groups(procedure)
-        readable = groups is not None and len(groups) <= MOST_GROUPS_IN_WORDS
-        lists[f"{result.title(procedure)} groups"] = (
-            [listing(group, len(group)) for group in groups or ()]
-            if readable
-            else ["Too many to list: see the heat map that --out writes."]
-        )
-    return lists
+def sections(result: "Comparison") -> list[Section]:
+    found = [
+        Section("Ranking", ["ranking"], [VERDICT_KEY], result.shown, "ranking"),
+        *(_groups(result, procedure) for procedure in result.pairwise if result.control is None),
+        Section(
+            "How large the differences are",
+            ["skill"],
+            [effects_key(result)],
+            effects_table(result),
+            "skill",
+        ),
+    ]
+    if result.data.n_models > MOST_ROWS:
+        return [found[0], *(section._replace(views=()) for section in found[1:])]
+    others = ["demsar", "groups", "mcb*", "nemenyi-*", "anom"]
+    return [*found, Section("Pair by pair", ["*pairwise"]), Section("Other views", others)]
+
+
+def _groups(result: "Comparison", procedure: str) -> Section:
+    """The table cannot show a pairwise procedure's groups, which may skip ranks."""
+    groups = result.groups(procedure)
+    lines = ["Too many to list: see the heat map in the report."]
+    if groups is not None and len(groups) <= MOST_GROUPS_IN_WORDS:
+        lines = [listing(group, len(group)) for group in groups]
+    return Section(f"{result.title(procedure)} groups", [f"{procedure}-groups"], lines)

@@ -24,17 +24,17 @@ _ACCENTED = (
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = frame.rename(columns=_inert)
+    safe = frame.rename(columns=inert)
     for position, dtype in enumerate(safe.dtypes):
         if dtype.kind == "O":
             cells = safe.iloc[:, position]
-            risky = [c for c in cells.unique() if isinstance(c, str) and _inert(c) != c]
+            risky = [c for c in cells.unique() if isinstance(c, str) and inert(c) != c]
             if risky:
-                safe.isetitem(position, cells.astype(object).replace({c: _inert(c) for c in risky}))
+                safe.isetitem(position, cells.astype(object).replace({c: inert(c) for c in risky}))
     safe.to_csv(path, index=False, lineterminator="\n")
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     is_formula = isinstance(cell, str) and re.match(_FORMULA, cell)
     return f"'{cell}" if is_formula else cell
 
