@@ -32,6 +32,11 @@ class Field:
         return WinTally(self.n_series, self.wins[None]).rank_sums[0] / self.n_series
 
     @property
+    def places(self) -> np.ndarray:
+        """Tied entries share the better place."""
+        return np.sort(self.mean_ranks).searchsorted(self.mean_ranks) + 1
+
+    @property
     def leaders(self) -> np.ndarray:
         return np.flatnonzero(self.mean_ranks == self.mean_ranks.min())
 

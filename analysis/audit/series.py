@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from deadheat.analysis.jit import kernel
+
 RESAMPLES = 2000
-_BLOCK_CELLS = 2**22
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Places:
     best: np.ndarray
     worst: np.ndarray
     chance_first: np.ndarray
+
+    @property
+    def chance_first_mcse(self) -> np.ndarray:
+        return np.sqrt(self.chance_first * (1 - self.chance_first) / RESAMPLES)
 
 
 def series_to_overturn(ranks: np.ndarray) -> Overturn | None:
@@ -52,12 +57,7 @@ def bootstrap_places(ranks: np.ndarray, alpha: float, seed: int) -> Places:
 
     Tied entries span all the places that they share, and split a first place.
     """
-    totals = _resampled_totals(ranks, np.random.default_rng(seed))
-    ordered = np.sort(totals, axis=1)
-    ahead, not_behind = (
-        np.array([row.searchsorted(own, side) for row, own in zip(ordered, totals, strict=True)])
-        for side in ("left", "right")
-    )
+    ahead, not_behind = _standings(_resampled_totals(ranks, seed))
     return Places(
         best=np.quantile(ahead + 1, alpha / 2, axis=0, method="lower"),
         worst=np.quantile(not_behind, 1 - alpha / 2, axis=0, method="higher"),
@@ -65,13 +65,37 @@ def bootstrap_places(ranks: np.ndarray, alpha: float, seed: int) -> Places:
     )
 
 
-def _resampled_totals(ranks: np.ndarray, generator: np.random.Generator) -> np.ndarray:
-    n = len(ranks)
+def _resampled_totals(ranks: np.ndarray, seed: int) -> np.ndarray:
+    n, source = len(ranks), np.random.SFC64(seed)
+    # Single precision is twice as fast, and holds every half-integer below 2^23 exactly.
+    ranks = ranks.astype(np.float32 if ranks.size < 2**23 else np.float64)
     totals = np.empty((RESAMPLES, ranks.shape[1]))
-    counts = np.empty((min(max(_BLOCK_CELLS // n, 16), RESAMPLES), n))
-    for start in range(0, RESAMPLES, len(counts)):
-        block = counts[: RESAMPLES - start]
-        for row in block:
-            row[:] = np.bincount(generator.integers(n, size=n), minlength=n)
-        totals[start : start + len(block)] = block @ ranks
+    counts = np.empty((50 if n < 10**6 else 5, n), ranks.dtype)
+    for block in np.split(totals, RESAMPLES // len(counts)):
+        for row in counts:
+            _count_draws(source.random_raw((n + 1) // 2).view(np.uint32), row)
+        block[:] = counts @ ranks
     return totals
+
+
+@kernel
+def _count_draws(random_bits: np.ndarray, counts: np.ndarray) -> None:
+    """How often each series comes up in one resample. 32 random bits pick a series."""
+    n = np.uint64(len(counts))
+    counts[:] = 0
+    for draw in range(n):
+        counts[random_bits[draw] * n >> np.uint64(32)] += np.float32(1)
+
+
+@kernel
+def _standings(totals: np.ndarray) -> np.ndarray:
+    """For each resample and entry, how many are ahead of it, and how many are not behind it."""
+    counts = np.empty((2, *totals.shape), np.int64)
+    for resample, row in enumerate(totals):
+        for entry, own in enumerate(row):
+            ahead = not_behind = 0
+            for other in row:
+                ahead += other < own
+                not_behind += other <= own
+            counts[0, resample, entry], counts[1, resample, entry] = ahead, not_behind
+    return counts

@@ -1,0 +1,62 @@
+"""An audit in the terminal and on disk."""
+
+import json
+from pathlib import Path
+
+from deadheat.console import stdout
+from deadheat.output import publishing
+from deadheat.reports import audit_tables
+from deadheat.reports.audit_result import Audit
+from deadheat.reports.tables import write_csv, write_tables
+from deadheat.reports.terminal import terminal_table
+
+MOST_HOPELESS = 100
+
+
+def print_audit(audit: Audit) -> None:
+    for paragraph in filter(None, (audit.summary, audit.details, audit.notes)):
+        stdout.print("\n".join(paragraph), end="\n\n", soft_wrap=True)
+    found = audit.findings
+    who = [audit_tables.who_withdraws(found, entry) for entry in range(found.field.size)]
+    table = terminal_table(audit_tables.shown(found).assign(Who=who))
+    table.columns[-1].justify = "left"
+    stdout.print(table)
+
+
+def write_audit(audit: Audit, out: str | Path) -> None:
+    from deadheat.analysis.figures.style import save
+
+    with publishing(out, "audit") as folder:
+        write_tables(audit.entries, audit_tables.shown(audit.findings), folder, "entries")
+        write_csv(audit.pairs, folder / "pairs.csv")
+        findings = json.dumps(audit.to_dict(), indent=2, allow_nan=False)
+        (folder / "audit.json").write_text(findings + "\n", encoding="utf-8")
+        places = save(audit.plot().figure.figure, folder, "places")
+        (folder / "report.html").write_text(_page(audit, places), encoding="utf-8")
+
+
+def _page(audit: Audit, places: bytes) -> str:
+    from deadheat.reports.page import render
+
+    found, field = audit.findings, audit.findings.field
+    sizes = range(2, field.size + MOST_HOPELESS + 1)
+    return render(
+        "audit.html",
+        title=f"Audit of {field.size} entries on {field.n_series:,} series",
+        audit=audit,
+        alpha=field.alpha,
+        most_hopeless=MOST_HOPELESS,
+        field={
+            "models": found.table.models,
+            "wins": field.wins.tolist(),
+            "n_series": field.n_series,
+            "distances": {size: field.distance(size) for size in sizes},
+        },
+        withdrawals=[
+            (name, audit_tables.withdrawal_count(w), w.rivals if w else ())
+            for name, w in zip(found.table.models, found.withdrawals, strict=True)
+        ],
+        places=places,
+        padding=audit_tables.shown_padding(found),
+        pairs=audit_tables.shown_pairs(audit.pairs),
+    )
