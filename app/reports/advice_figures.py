@@ -1,0 +1,58 @@
+"""Power against the number of series, the number of entries and the effect."""
+
+from typing import TYPE_CHECKING
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator, PercentFormatter
+
+from deadheat.analysis.figures.style import COLOURS, INK, MARKERS, MUTED, new_figure, tidy
+from deadheat.reports import advice_text as text
+
+if TYPE_CHECKING:
+    from deadheat.api.advice import Advice
+
+CAPTION = (
+    "Each panel varies one size and holds the other two at the star. Bands span two Monte Carlo "
+    "standard errors each way; the dashed line is the power asked for."
+)
+_LABELS = {"n_series": "Series", "n_models": "Entries", "effect": "Effect"}
+
+
+def power_curves(advice: "Advice", height: float = 3.9) -> Figure:
+    sizes = [size for size in _LABELS if size in set(advice.curves["varies"])]
+    figure = new_figure(9, height)
+    axes = figure.subplots(1, len(sizes), sharey=True, width_ratios=[1.5, 1, 1][: len(sizes)])
+    for ax, size in zip(axes, sizes, strict=True):
+        _panel(ax, advice, size)
+    axes[0].set(ylabel="Power", ylim=(-0.02, 1.02))
+    axes[0].yaxis.set_major_formatter(PercentFormatter(1))
+    title = f"{text.headline(advice)}\nPower is the chance that {advice.plan.goal.event}."
+    figure.suptitle(title, fontsize=11, x=0.01, ha="left")
+    handles, names = axes[0].get_legend_handles_labels()
+    figure.legend(handles, names, loc="outside lower center", ncols=5, frameon=False)
+    return figure
+
+
+def _panel(ax: Axes, advice: "Advice", size: str) -> None:
+    rows = advice.curves[advice.curves["varies"] == size]
+    lines = rows.groupby("procedure", sort=False)
+    for (name, line), colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
+        x, y, band = line[size], line["power"], 2 * line["mcse"]
+        label = text.method(advice, str(name))
+        ax.plot(x, y, color=colour, marker=marker, markersize=4, label=label)
+        ax.fill_between(x, y - band, y + band, color=colour, alpha=0.2, linewidth=0)
+    ax.axhline(advice.question.power, color=MUTED, linestyle="--", linewidth=1)
+    here = advice.noise.effect(advice.plan.gap) if size == "effect" else getattr(advice.plan, size)
+    own = rows[(rows["procedure"] == advice.plan.procedure) & (rows[size] == here)]
+    power = advice.power if advice.plan == advice.answer.plan else own["power"].iloc[0]
+    ax.plot(here, power, marker="*", markersize=13, color=INK)
+    if size != "effect":
+        ax.set_xscale("log")
+        ax.xaxis.set_minor_locator(NullLocator())
+        ticks = sorted(set(rows[size]), reverse=True)[1::2] if len(rows) > 5 else rows[size]
+        ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    elif advice.noise.is_log:
+        ax.xaxis.set_major_formatter(lambda share, _: text.percent(share))
+    ax.set_xlabel(_LABELS[size])
+    tidy(ax)

@@ -1,0 +1,106 @@
+"""The chance that plans meet their goal, by simulation."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from deadheat.analysis.procedures.registry import PROCEDURES
+from deadheat.simulate.advice.plan import Plan, Size
+from deadheat.simulate.batches import available_cores, batch_size, on_threads, split
+from deadheat.simulate.design import Design, FieldName
+from deadheat.simulate.engine.counters import COUNTERS
+from deadheat.simulate.engine.generator import LANES
+from deadheat.simulate.paddings import Hopeless
+from deadheat.simulate.scenario import Cell
+
+MOST_SERIES_DRAWN = 2048
+LARGEST_GAP = 10.0
+
+
+class Chance(NamedTuple):
+    value: float
+    replications: int
+
+    @property
+    def mcse(self) -> float:
+        """Above zero even when every replication agreed."""
+        share = min(max(self.value, 1 / self.replications), 1 - 1 / self.replications)
+        return math.sqrt(share * (1 - share) / self.replications)
+
+
+def stand_in(plan: Plan) -> Plan:
+    """A plan of the same power that is quicker to simulate, where there is one.
+
+    On many series, a test of means depends on gap * sqrt(series) alone, so series are halved until
+    they are few. Tests on ranks obey no such law: a wider gap changes how the ranks are spread.
+    """
+    if not plan.tests_means or plan.n_series <= MOST_SERIES_DRAWN:
+        return plan
+    fold = 2 ** math.ceil(math.log2(plan.n_series / MOST_SERIES_DRAWN))
+    gap = min(plan.gap * math.sqrt(fold), LARGEST_GAP)
+    return plan.but(n_series=round(plan.n_series / fold), gap=gap)
+
+
+def cost(plan: Plan) -> float:
+    """The rough seconds that a replication takes. It is fixed, so all machines answer alike."""
+    entries = plan.n_models + plan.n_hopeless
+    series = min(plan.n_series, MOST_SERIES_DRAWN) if plan.tests_means else plan.n_series
+    per_error = entries * 4 if plan.procedure == "wilcoxon_holm" else 4 + entries * 0.15
+    return 1e-9 * (5000 + entries * (series + 200) * per_error)
+
+
+def chance(plan: Plan, replications: int) -> Chance:
+    return Chance(float(chances(plan, "gap", [plan.gap], replications)[0]), replications)
+
+
+def chances(plan: Plan, size: Size, values: Sequence[float], replications: int) -> np.ndarray:
+    """The power at each value of one size. Plans with the same gap take one pass together."""
+    plans = [stand_in(plan.but(**{size: value})) for value in values]
+    wins = {}
+    for gap in {each.gap for each in plans}:
+        design = _design([each for each in plans if each.gap == gap], replications)
+        threads = available_cores()
+        even_share = math.ceil(replications / threads / LANES) * LANES
+        batches = split(range(replications), min(batch_size(design), even_share))
+        counts = on_threads(partial(_successes, design, plan.but(gap=gap)), batches, threads)
+        totals = np.sum([count for _, count in counts], axis=0)
+        wins[gap] = dict(zip(design.cells, totals, strict=True))
+    cells = [(each.gap, Cell(each.n_series, each.n_models, each.n_hopeless)) for each in plans]
+    return np.array([wins[gap][cell] for gap, cell in cells]) / replications
+
+
+def _design(plans: list[Plan], replications: int) -> Design:
+    plan = plans[0]
+    settings = {
+        "population": plan.population,
+        "field": FieldName(name=plan.field),
+        "padding": Hopeless(),
+        "gap": 0 if plan.goal.equal_entries else plan.gap,
+        "n_models": [each.n_models for each in plans],
+        "n_series": [each.n_series for each in plans],
+        "n_padding": plan.n_hopeless,
+        "n_windows": plan.n_windows,
+        "windows": plan.windows,
+        "procedures": plan.procedure,
+        "alpha": plan.alpha,
+        "replications": replications,
+        "seed": plan.seed,
+    }
+    return Design.model_validate(settings)
+
+
+def _successes(design: Design, plan: Plan, replications: range) -> list[int]:
+    """For each cell of the design, the replications that met the goal."""
+    procedure, scenario = PROCEDURES[plan.procedure], design.scenarios[0]
+    counts = {}
+    for cell, tally in COUNTERS[procedure.tally].count(
+        scenario, design.cells, plan.seed, replications
+    ):
+        truth = scenario.entries(cell.n_models, cell.n_padding)["skill"]
+        counts[cell] = np.count_nonzero(
+            plan.goal.met(procedure, tally, plan.alpha, truth, plan.gap)
+        )
+    return [counts[cell] for cell in design.cells]

@@ -1,0 +1,79 @@
+"""What else an organiser should know about a plan. These searches are rough, and say how rough."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from deadheat.simulate.advice.goals import FALSE_CLAIM, GOALS
+from deadheat.simulate.advice.plan import Plan, Size, first_guess
+from deadheat.simulate.advice.power import LARGEST_GAP, Chance, chance, chances, cost
+from deadheat.simulate.advice.search import MOST_MODELS_TRIED, ROUGH, Answer, assess, solve
+from deadheat.simulate.pilot import Pilot
+from deadheat.simulate.populations import Normal
+
+MORE_ENTRIES = 10
+TRIVIAL_SHARE = 0.5  # of the effect that matters
+_ROWS_FOR_FALSE_CLAIMS = 400  # their rate hardly depends on the number of series
+
+
+def series_needed(plan: Plan, power: float) -> Answer | None:
+    """None where a test on ranks would take too long to simulate for a side figure."""
+    likely = plan.but(n_series=first_guess(plan, "n_series", power))
+    if not plan.tests_means and cost(likely) > ROUGH.slowest:
+        return None
+    return solve(plan, "n_series", power, ROUGH)
+
+
+class MoreEntries(NamedTuple):
+    """With more entries like the rest: the power, and the series that restore it."""
+
+    power: Chance
+    series: Answer | None
+    power_if_hopeless: Chance
+
+
+def more_entries(plan: Plan, power: float) -> MoreEntries:
+    larger = plan.but(n_models=plan.n_models + MORE_ENTRIES)
+    padded = plan.but(n_hopeless=MORE_ENTRIES)
+    return MoreEntries(assess(larger, ROUGH), series_needed(larger, power), assess(padded, ROUGH))
+
+
+def most_entries(plan: Plan, power: float) -> Answer | None:
+    """The largest field that keeps `power`, looking no further than a few times the plan's."""
+    if cost(plan.but(n_models=plan.n_models + MORE_ENTRIES)) > ROUGH.slowest:
+        return None
+    most = min(max(50, 3 * plan.n_models), MOST_MODELS_TRIED)
+    return solve(plan, "n_models", power, ROUGH, most)
+
+
+def too_many_series(plan: Plan) -> Answer | None:
+    """The series at which a trivial lead is declared significant half of the time."""
+    goal = plan.goal if plan.goal is GOALS["beat-baseline"] else GOALS["sole-winner"]
+    return series_needed(plan.but(goal=goal, gap=plan.gap * TRIVIAL_SHARE), 0.5)
+
+
+def false_claims(plan: Plan, count_as_series: bool) -> Chance:
+    """Among equal entries. A pilot has no windows to count, so normal noise takes its place."""
+    plan = plan.but(
+        goal=FALSE_CLAIM,
+        n_series=min(plan.n_series, max(30, _ROWS_FOR_FALSE_CLAIMS // plan.n_windows)),
+        population=Normal() if isinstance(plan.population, Pilot) else plan.population,
+        windows=plan.windows.model_copy(update={"count_as_series": count_as_series}),
+    )
+    as_drawn = plan.but(n_series=plan.n_series * plan.n_windows)
+    return chance(plan, ROUGH.stages[-1].replications(as_drawn))
+
+
+def curve(plan: Plan, size: Size) -> Iterator[tuple[float, Chance]]:
+    """Power on both sides of the plan's own size, as far as is quick to simulate."""
+    if size == "gap":
+        values = np.minimum(plan.gap * np.linspace(0.25, 1.5, 6), LARGEST_GAP)
+    else:
+        values = np.maximum(np.round(getattr(plan, size) * 2 ** np.linspace(-2.5, 1.5, 9)), 2)
+        values = values.astype(int)
+    slowest = max(2 * ROUGH.slowest, cost(plan))
+    kept = [v for v in np.unique(values).tolist() if cost(plan.but(**{size: v})) <= slowest]
+    count = ROUGH.stages[-1].replications(plan)
+    for value, power in zip(kept, chances(plan, size, kept, count), strict=True):
+        yield value, Chance(float(power), count)
