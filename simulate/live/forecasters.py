@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import ModuleType
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import AfterValidator, Field
 
 from deadheat.analysis.errors import InputError
 from deadheat.simulate.live.features import (
@@ -17,7 +19,14 @@ from deadheat.simulate.live.features import (
 )
 from deadheat.simulate.live.weights import Record, weigh
 
-SCOPES = ("global", "per-worker")
+Spans = Annotated[
+    tuple[Annotated[int, Field(ge=2, le=10_000)], ...],
+    Field(min_length=1, max_length=8),
+    AfterValidator(lambda spans: tuple(sorted(set(spans)))),
+]
+Scope = Literal["global", "per-worker"]
+Target = Literal["loss", "regret", "z-score"]
+
 TREES = 40
 # Small trees suit a few hundred noisy rows. One thread each keeps results repeatable.
 PARAMETERS = {

@@ -6,9 +6,21 @@ import numpy as np
 
 from deadheat.simulate.live.features import Features
 from deadheat.simulate.live.forecasters import Configuration, predict, to_weights
-from deadheat.simulate.live.weights import Record
+from deadheat.simulate.live.weights import Record, keep_record
 
 GROWTH = 1.25
+
+
+def record_with_next_epoch(actuals: np.ndarray, forecasts: np.ndarray) -> tuple[Record, int]:
+    """The record, and the row of the epoch after the last known actual.
+
+    If that epoch has no forecasts yet, an added last row stands for it, with the latest workers.
+    """
+    upcoming = int(np.flatnonzero(~np.isnan(actuals))[-1]) + 1
+    entered = np.flatnonzero(~np.isnan(forecasts).all(axis=1))
+    latest = forecasts[entered[entered <= upcoming][-1]]
+    record = keep_record(np.append(actuals, np.nan), np.vstack([forecasts, latest]))
+    return record, upcoming if upcoming in entered else len(actuals)
 
 
 def stretches(warmup: int, n_epochs: int) -> list[range]:
@@ -29,20 +41,20 @@ def forecast_weights(
     return to_weights(record, configuration.target, predicted, epochs)
 
 
-def advantages(record: Record) -> np.ndarray:
+def advantages(actuals: np.ndarray, forecasts: np.ndarray) -> np.ndarray:
     """Epochs x workers: how far each loss lay below the epoch's mean; 0 when absent.
 
     Their sums rank workers as mean squared error does, and stay fair when some skip hard epochs.
     """
-    losses = (record.forecasts - record.actuals[:, None]) ** 2
-    entered = np.maximum(record.present.sum(axis=1, keepdims=True), 1)
+    losses = (forecasts - actuals[:, None]) ** 2
+    entered = np.maximum((~np.isnan(forecasts)).sum(axis=1, keepdims=True), 1)
     return np.nan_to_num(np.nansum(losses, axis=1, keepdims=True) / entered - losses)
 
 
 def leader_weights(record: Record) -> np.ndarray:
     """All weight on the present worker with the best record so far; ties share it."""
     earlier = np.zeros(record.forecasts.shape)
-    np.cumsum(advantages(record)[:-1], axis=0, out=earlier[1:])
+    np.cumsum(advantages(record.actuals, record.forecasts)[:-1], axis=0, out=earlier[1:])
     earlier[~record.present] = -np.inf
     return equal_weights(record.present & (earlier == earlier.max(axis=1, keepdims=True)))
 

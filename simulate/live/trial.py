@@ -17,16 +17,21 @@ AVERAGE, NAIVE, BEST_WORKER = BASELINES = ("plain average", "naive network", "be
 class Trial:
     """The test epochs. `losses` holds each configuration, by name, and then the baselines.
 
-    The best worker is chosen in hindsight. `true` and `predicted` hold epochs x workers.
+    The best worker is chosen in hindsight. `true`, `predicted` and `naive_weights` hold
+    epochs x workers.
     """
 
     losses: dict[str, np.ndarray]
     true: dict[str, np.ndarray]
     predicted: dict[Configuration, np.ndarray]
+    naive_weights: np.ndarray
+    regimes: np.ndarray
 
-    @property
-    def mean_log_losses(self) -> dict[str, float]:
-        return {name: float(np.log(loss).mean()) for name, loss in self.losses.items()}
+    def slopes(self, configuration: Configuration) -> np.ndarray:
+        """For each worker, the least-squares slope of predicted on true values."""
+        true = self.true[configuration.target]
+        centred = true - true.mean(axis=0)
+        return (centred * self.predicted[configuration]).mean(axis=0) / true.var(axis=0)
 
 
 def run_trial(network: Network, configurations: Sequence[Configuration], seed: int) -> Trial:
@@ -47,4 +52,6 @@ def run_trial(network: Network, configurations: Sequence[Configuration], seed: i
         losses={name: (forecast - actuals) ** 2 for name, forecast in forecasts.items()},
         true={target: features.targets[test, :, n] for n, target in enumerate(TARGETS)},
         predicted=predicted,
+        naive_weights=record.naive_weights[test],
+        regimes=market.regimes[test],
     )

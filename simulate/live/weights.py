@@ -11,7 +11,7 @@ from deadheat.analysis.jit import kernel
 
 STEEPNESS, THRESHOLD = 3.0, 0.75  # p and c in the weight p / (exp(p (c - x)) + 1)
 NAIVE_RATE = 0.1  # the share of the newest regret in the naive network's running mean
-_ROUND_OFF = 1e-13
+ROUND_OFF = 1e-13  # values this close, relative to their size, are equal
 _NO_SPREAD = 1e-9
 
 
@@ -108,7 +108,7 @@ def _standardise(regrets: np.ndarray) -> np.ndarray:
 @kernel
 def _log_loss(actual: float, forecast: float, if_exact: float) -> float:
     error = abs(forecast - actual)
-    return if_exact if error <= _ROUND_OFF * abs(actual) else 2 * np.log(error)
+    return if_exact if error <= ROUND_OFF * abs(actual) else 2 * np.log(error)
 
 
 @kernel

@@ -14,10 +14,11 @@ from deadheat.simulate.live.features import (
     past_ema,
     strongest_lags,
 )
-from deadheat.simulate.live.forecasters import SCOPES, Configuration, predict, to_weights
+from deadheat.simulate.live.forecasters import Configuration, predict, to_weights
 from deadheat.simulate.live.network import draw
 from deadheat.simulate.live.weights import keep_record
 
+SCOPES = ("global", "per-worker")
 KINDS = [Configuration(scope, target, (3, 7), True) for scope, target in product(SCOPES, TARGETS)]
 
 

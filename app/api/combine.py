@@ -1,0 +1,133 @@
+"""`deadheat.combine`: weight workers by their forecast performance, and test whether it helps."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, Field
+
+from deadheat import console
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading.frames import read_frame
+from deadheat.analysis.reading.names import counted
+from deadheat.analysis.reading.options import ReadOptions, Source
+from deadheat.config import checked
+from deadheat.output import own_files
+from deadheat.reports.combination import Combination, write_combination
+from deadheat.simulate.batches import available_cores, on_threads
+from deadheat.simulate.live import rolling
+from deadheat.simulate.live.features import Features
+from deadheat.simulate.live.forecasters import Configuration, Scope, Spans, Target, load_lightgbm
+from deadheat.simulate.live.history import History, read_history
+from deadheat.simulate.live.judging import FEWEST_EPOCHS, judge_combination
+from deadheat.simulate.live.weights import Record, combined
+
+
+class _Options(BaseModel):
+    scope: Scope
+    target: Target
+    spans: Spans
+    autocorrelation: bool
+    warmup: int = Field(ge=10)
+    alpha: float = Field(gt=0, lt=1)
+
+
+def combine(
+    source: Source,
+    *,
+    scope: str = "per-worker",
+    target: str = "z-score",
+    spans: Sequence[int | str] = (3, 7),
+    autocorrelation: bool = True,
+    warmup: int = 60,
+    alpha: float = 0.05,
+    time_col: str | None = None,
+    actual_col: str | None = None,
+    ignore: str | Sequence[str] = (),
+    day_first: bool | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    out: str | Path | None = None,
+    progress: bool = False,
+) -> Combination:
+    """Combine workers' forecasts of one series, each epoch from earlier epochs alone.
+
+    `source` is a file or DataFrame with `ds`, `y` and a column for each worker. An empty cell
+    is a forecast that was not made, or an actual that is not known yet.
+    `scope` ("global" or "per-worker"), `target` ("loss", "regret" or "z-score"), the EMA `spans`
+    and `autocorrelation` choose the performance forecaster.
+    The first `warmup` epochs take the naive network's weights and are not scored.
+    `out` is a folder for weights.csv, forecasts.csv, figures and report.html.
+    """
+    choices = {"scope": scope, "target": target, "spans": spans, "autocorrelation": autocorrelation}
+    options = checked(_Options, choices | {"warmup": warmup, "alpha": alpha})
+    configuration = Configuration(**options.model_dump(include=set(choices)))
+    if out is not None:
+        own_files(Path(out), "combine")
+    load_lightgbm()
+    reading = ReadOptions.of(
+        time_col=time_col, actual_col=actual_col, ignore=ignore, day_first=day_first
+    )
+    frame = read_frame(source, sheet=sheet, decimal=decimal)
+    history = read_history(frame, reading)
+    _check_length(history, options.warmup, frame.attrs["name"])
+    record, upcoming = rolling.record_with_next_epoch(history.actuals, history.forecasts)
+    weights = _weights(record, configuration, options.warmup, progress)
+    forecasts = _forecasts(history, record, weights)
+    result = Combination(
+        configuration=configuration,
+        warmup=options.warmup,
+        alpha=options.alpha,
+        weights=_by_time(history, pd.DataFrame(weights, columns=history.workers)),
+        forecasts=forecasts,
+        next_weights=pd.Series(weights[upcoming], history.workers, name="weight"),
+        comparisons=judge_combination(history, forecasts, options.warmup, options.alpha),
+        notes=history.notes,
+    )
+    if out is not None:
+        write_combination(result, out)
+    return result
+
+
+def _check_length(history: History, warmup: int, name: str) -> None:
+    scorable = ~np.isnan(history.actuals) & ~np.isnan(history.forecasts).all(axis=1)
+    if (scored := int(scorable[warmup:].sum())) < FEWEST_EPOCHS:
+        raise InputError(
+            f"{name} has {counted(scored, 'epoch')} with an actual and a forecast after the "
+            f"warm-up of {warmup}, and a verdict needs {FEWEST_EPOCHS}. "
+            "Give a longer history, or a smaller --warmup (10 at least)."
+        )
+
+
+def _weights(record: Record, configuration: Configuration, warmup: int, show: bool) -> np.ndarray:
+    features, weights = Features(record), record.naive_weights.copy()
+    stretches = rolling.stretches(warmup, len(weights))[::-1]  # longest first, to balance threads
+    fits = on_threads(
+        lambda epochs: rolling.forecast_weights(record, features, configuration, epochs),
+        stretches,
+        available_cores(),
+    )
+    with console.progress("Weighting epochs", len(weights) - warmup, show) as advance:
+        for epochs, fitted in fits:
+            weights[epochs.start : epochs.stop] = fitted
+            advance(len(epochs))
+    return weights
+
+
+def _forecasts(history: History, record: Record, weights: np.ndarray) -> pd.DataFrame:
+    schemes = {
+        "combined": weights,
+        "average": rolling.equal_weights(record.present),
+        "naive": record.naive_weights,
+        "best_worker": rolling.leader_weights(record),
+    }
+    epochs = len(history.times)
+    columns = {name: combined(w[:epochs], history.forecasts) for name, w in schemes.items()}
+    return _by_time(history, pd.DataFrame({"y": history.actuals} | columns))
+
+
+def _by_time(history: History, frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.iloc[: len(history.times)].copy()
+    frame.insert(0, "ds", history.times, allow_duplicates=True)
+    return frame

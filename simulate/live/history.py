@@ -1,0 +1,127 @@
+"""A user's history of actuals and workers' forecasts, read and checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from deadheat.analysis.errors import InputError
+from deadheat.analysis.forecasts import layout
+from deadheat.analysis.forecasts.dates import read_times
+from deadheat.analysis.forecasts.faults import in_file
+from deadheat.analysis.forecasts.spacing import spell
+from deadheat.analysis.reading import names
+from deadheat.analysis.reading.columns import find_column, holds_numbers, numbers, require_column
+from deadheat.analysis.reading.names import counted, key, listing
+from deadheat.analysis.reading.options import ReadOptions
+
+MOST_WORKERS, MOST_CELLS = 500, 2_000_000
+LARGEST_VALUE = 1e60  # the variance of its square is still a float
+_BOOKKEEPING = (
+    *(*names.REPEATS, *names.ROW_NUMBERS, *names.DESCRIPTIONS),
+    *(*layout.TIME, *layout.CALENDAR),
+)
+_LAYOUT = "Give one series, with a row for each epoch and a column for each worker."
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Epochs in order of time. `forecasts` is epochs x workers; NaN marks what is missing."""
+
+    times: np.ndarray
+    actuals: np.ndarray
+    forecasts: np.ndarray
+    workers: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def read_history(frame: pd.DataFrame, options: ReadOptions) -> History:
+    with in_file(frame.attrs["name"]):
+        actual = layout.named(frame, options.actual_col, ("y", *layout.ACTUAL, "truth", "target"))
+        time = layout.time_column(frame, options.time_col, actual)
+        if not time or not actual:
+            what, name, flag = ("actuals", "y", "actual") if time else ("times", "ds", "time")
+            raise InputError(
+                f"No column holds the {what}. Call it {name}, or name it with --{flag}-col. "
+                f"The columns are {listing(frame.columns, 20)}."
+            )
+        frame = layout.without_totals(frame, (), time)
+        taken = {time, actual, *(require_column(frame, name) for name in options.ignore)}
+        others = [column for column in frame.columns if column not in taken]
+        _check_size(len(frame), len(others))
+        times = read_times(frame[time], options.day_first)
+        _check_one_series(frame, time, times.values, others)
+        workers = [column for column in others if _is_worker(frame, column)]
+        if len(workers) < 2:
+            raise InputError(f"It has {counted(len(workers), 'worker')}, too few. {_LAYOUT}")
+        values = np.column_stack([_values(frame, column) for column in (actual, *workers)])
+    values = values[np.argsort(times.codes)]
+    notes = [*frame.attrs["notes"], *times.notes]
+    if (key(time), key(actual)) != ("ds", "y"):
+        notes.append(f"Times are from column {time}, and actuals from {actual}.")
+    if left_out := [column for column in others if column not in workers]:
+        notes.append(f"Left out, as not a worker's forecasts: {listing(left_out)}.")
+    notes += _describe_gaps(values[:, 0], values[:, 1:])
+    return History(times.distinct, values[:, 0], values[:, 1:], tuple(workers), tuple(notes))
+
+
+def _check_size(n_epochs: int, n_workers: int) -> None:
+    if n_workers > MOST_WORKERS or n_epochs * n_workers > MOST_CELLS:
+        raise InputError(
+            f"It has {n_epochs:,} epochs of {n_workers:,} workers. The limits are "
+            f"{MOST_WORKERS:,} workers and {MOST_CELLS:,} epochs times workers."
+        )
+
+
+def _check_one_series(
+    frame: pd.DataFrame, time: str, times: np.ndarray, others: Sequence[str]
+) -> None:
+    series = find_column(frame.head()[others], *(name for name in layout.SERIES if name != "id"))
+    if series and frame[series].nunique() > 1:
+        raise InputError(f"Column {series} names {frame[series].nunique():,} series. {_LAYOUT}")
+    if (repeats := pd.Index(times).duplicated()).any():
+        first = times[repeats.argmax()]
+        rows = listing(frame.index[times == first])
+        raise InputError(f"{time} {spell(first)} stands in rows {rows}. {_LAYOUT}")
+
+
+def _is_worker(frame: pd.DataFrame, column: str) -> bool:
+    if names.UNNAMED.fullmatch(column) or layout.is_spread(column, list(frame.columns)):
+        return False
+    if not holds_numbers(frame, column) or frame[column].isna().all():
+        return False
+    if key(column) in names.MODEL:  # the reader keeps such a column as text
+        raise InputError(
+            f"A column called {column} is taken to hold names. Rename it if it holds a worker's "
+            "forecasts, or leave it out with --ignore."
+        )
+    return not names.is_label(column) and not _keeps_count(frame[column], key(column))
+
+
+def _keeps_count(cells: pd.Series, name: str) -> bool:
+    """Whole numbers under a name such as `year`. A letter may be a worker, unless it counts up."""
+    if name not in _BOOKKEEPING or cells.dtype.kind != "f" or (cells % 1 > 0).any():
+        return False
+    return len(name) > 1 or cells.sort_values().diff().nunique() == 1
+
+
+def _values(frame: pd.DataFrame, column: str) -> np.ndarray:
+    values = numbers(frame, column)
+    if (wild := np.abs(values) > LARGEST_VALUE).any():
+        raise InputError(
+            f"Row {frame.index[wild.argmax()]}, column {column}: {values[wild.argmax()]:g} is "
+            "too large to score. Leave it empty if it is missing."
+        )
+    return values
+
+
+def _describe_gaps(actuals: np.ndarray, forecasts: np.ndarray) -> list[str]:
+    absent, exact = np.isnan(forecasts), forecasts == actuals[:, None]
+    counts = {
+        "Forecasts missing, for which the worker gets no weight": absent.sum(),
+        "Epochs with no forecast at all": absent.all(axis=1).sum(),
+        "Epochs with no actual, which are combined but not scored": np.isnan(actuals).sum(),
+        "Exact forecasts, learnt from as half the epoch's smallest other loss": exact.sum(),
+    }
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]
