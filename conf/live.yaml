@@ -1,5 +1,10 @@
 # `deadheat reproduce live`. Change any key on the command line: seeds=10 network.drift=0.5
 
+seeds: 100                  # runs of the main network
+scenario_seeds: 30          # runs of each scenario, but never more than `seeds`
+seed: 0                     # the first run's seed
+threads: null               # all cores
+
 # The configurations are every combination of these four lists.
 scopes: [global, per-worker]
 targets: [loss, regret, z-score]

@@ -1,0 +1,13 @@
+"""The live competition: do forecasts of workers' performance make better weights?"""
+
+from collections.abc import Sequence
+
+from deadheat.studies.live.findings import assemble
+from deadheat.studies.live.runs import run_scenarios
+from deadheat.studies.live.settings import read_settings
+from deadheat.studies.study import Study
+
+
+def run(overrides: Sequence[str] = (), *, progress: bool = True) -> Study:
+    settings = read_settings(overrides)
+    return assemble(run_scenarios(settings, settings.plan(), progress), settings)
