@@ -45,6 +45,25 @@ class Times:
 
 def read_times(column: pd.Series, day_first: bool | None = None) -> Times:
     """Read dates or period numbers. `day_first` settles dates such as 01/02/2024."""
+    return read_together([column], day_first)[0]
+
+
+def read_together(columns: list[pd.Series], day_first: bool | None) -> list[Times]:
+    """On one clock, and with one order of day and month: a few cutoffs seldom show theirs."""
+    codes, written = zip(*map(_factorized, columns), strict=True)
+    try:
+        times, notes = _parse(written[0].append(list(written[1:])), day_first)
+    except InputError as error:
+        names = " or ".join(repr(column.name) for column in columns)
+        raise InputError(f"Column {names}: {error}") from None
+    distinct, position = np.unique(times, return_inverse=True)
+    positions = np.split(
+        position.astype(np.int32), np.cumsum([len(w) for w in written[:-1]], dtype=int)
+    )
+    return [Times(p.take(c), distinct, notes) for p, c in zip(positions, codes, strict=True)]
+
+
+def _factorized(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     codes, written = pd.factorize(column)
     if pd.api.types.is_string_dtype(written) and "" in written:
         codes[codes == written.get_loc("")] = -1
@@ -55,12 +74,7 @@ def read_times(column: pd.Series, day_first: bool | None = None) -> Times:
         )
     if isinstance(written, pd.CategoricalIndex):
         written = written.astype(written.categories.dtype)
-    try:
-        times, notes = _parse(written, day_first)
-    except InputError as error:
-        raise InputError(f"Column {column.name!r}: {error}") from None
-    distinct, position = np.unique(times, return_inverse=True)
-    return Times(position[codes], distinct, notes)
+    return codes, written
 
 
 def holds_dates(column: pd.Series) -> bool:

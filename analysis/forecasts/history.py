@@ -33,17 +33,19 @@ def read_history(options: ReadOptions) -> Panel:
 
 def history_scale(table: Forecasts, history: Panel, metric: Metric, season: int) -> np.ndarray:
     """For each series of `table`; NaN where the history lacks it or is too short."""
-    place = history.names.get_indexer(table.names)
+    same = history.names.equals(table.names)
+    place = np.arange(len(table.names)) if same else history.names.get_indexer(table.names)
     if (place < 0).any():
         place = history.names.str.lower().get_indexer(table.names.str.lower())
     if len(history.names) == len(table.names) == 1:
         place[:] = 0  # a lone series often has no name
     lengths = history.lengths
     if table.clock is not None:
-        limit = np.zeros(len(history.names) + 1, np.intp)
+        limit = np.zeros(len(history.names) + 1, np.int32)
         limit[place] = _first_unknown(table, table.clock, history.clock)
         known = history.time < limit[:-1].repeat(history.lengths)
-        lengths = np.add.reduceat(known, history.starts, dtype=np.intp)
+        if not known.all():
+            lengths = np.add.reduceat(known, history.starts, dtype=np.int32)
     scale = naive_error(metric, history.values, history.starts, lengths, season)
     return np.append(scale, np.nan)[place]
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
@@ -22,7 +23,8 @@ WINDOW = ("backtest_iteration", "window", "fold")
 STEP = ("step", "horizon", "h", "horizon_origin", "lead")
 FORECAST = ("predicted_level", "forecast", "prediction", "predicted", "pred", "yhat", "y_pred")
 _AZURE = re.compile(r"_automl_(actual|forecast)(?!_origin$)(_.*)?", re.IGNORECASE)
-_SPREAD = re.compile(r".*(-(lo|hi)-[\d.]+|-ql[\d.]+|_lower|_upper)", re.IGNORECASE)
+_SPREAD = re.compile(r".+[-_. ]((lo|hi)[-_. ][\d.]+|ql[\d.]+|lower|upper)", re.IGNORECASE)
+_MEDIAN = re.compile(r"(.+)[-_. ]median", re.IGNORECASE)
 _ROW_NUMBER = ("", "index", "level0", "row", "id", "no", "nr")
 _FOOTER_ROWS = 20
 
@@ -59,14 +61,20 @@ def find_layout(frame: pd.DataFrame, options: ReadOptions) -> Layout:
     if actual is None:
         raise InputError("No column holds the actuals. Name it with --actual-col.")
     given = [options.series_col or "", options.time_col or "", options.value_col or "", actual]
-    free = frame.head().drop(columns=[c for name in given if (c := find_column(frame, name))])
-    free = free[[column for column in free if not _has_fractions(frame, column)]]
-    model = named(frame, options.model_col, ()) or find_column(free, *MODEL)
+    spoken_for = [find_column(frame, name) for name in given]
+
+    def by_name(usual: Sequence[str]) -> str | None:
+        column = find_column(frame, *usual)
+        return (
+            None if not column or column in spoken_for or _has_fractions(frame, column) else column
+        )
+
+    model = named(frame, options.model_col, ()) or by_name(MODEL)
     cutoff = named(frame, options.cutoff_col, ()) or find_column(frame, *CUTOFF)
     if cutoff and not (options.cutoff_col or _holds_times(frame, cutoff)):
         cutoff = None  # an origin can be an airport
-    window = find_column(free, *WINDOW)
-    step = named(frame, options.step_col, ()) or find_column(free, *STEP)
+    window = by_name(WINDOW)
+    step = named(frame, options.step_col, ()) or by_name(STEP)
     cluster = named(frame, options.cluster, ())
     roles = (actual, model, cutoff, window, step)
     time = time_column(frame, options.time_col, *roles, options.series_col)
@@ -132,6 +140,8 @@ def without_totals(frame: pd.DataFrame, series: Sequence[str], when: str | None)
     footer = frame.tail(_FOOTER_ROWS)
     if when:
         footer = footer[~footer[when].astype(str).str.contains(r"\d", na=False)]
+    if footer.empty:
+        return frame
     kept = footer.astype(str)
     for column in filter(None, (frame.columns[0], *series, when)):
         kept = without_summaries(kept, column)
@@ -142,8 +152,8 @@ def without_totals(frame: pd.DataFrame, series: Sequence[str], when: str | None)
 
 def is_spread(column: str, columns: Sequence[str]) -> bool:
     """Whether it is a bound of an interval, or the median of one of the models in `columns`."""
-    is_median = column.lower().endswith("-median") and column[: -len("-median")] in columns
-    return is_median or bool(_SPREAD.fullmatch(column))
+    median = _MEDIAN.fullmatch(column)
+    return bool(_SPREAD.fullmatch(column) or (median and median[1] in columns))
 
 
 def unused_note(columns: Sequence[str]) -> tuple[str, ...]:
@@ -153,7 +163,8 @@ def unused_note(columns: Sequence[str]) -> tuple[str, ...]:
 def _has_fractions(frame: pd.DataFrame, column: str) -> bool:
     """Such a column is a model, even if it is called `H`, `T` or `window`."""
     cells = frame[column]
-    return cells.dtype.kind == "f" and bool((cells.iloc[:: len(cells) // 500 + 1] % 1 > 0).any())
+    sample = cells.to_numpy()[:: len(cells) // 500 + 1] if cells.dtype.kind == "f" else np.zeros(0)
+    return bool((sample > np.floor(sample)).any())
 
 
 def _holds_times(frame: pd.DataFrame, column: str) -> bool:

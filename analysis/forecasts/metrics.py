@@ -3,13 +3,16 @@
 Rows come grouped by series, and `starts` holds the first row of each.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
 from deadheat.analysis.errors import InputError
+
+_BLOCK_ROWS = 2**15
 
 
 def absolute(actual: np.ndarray, forecast: np.ndarray) -> np.ndarray:
@@ -47,8 +50,7 @@ class Metric:
     loss: Callable[[np.ndarray, np.ndarray], np.ndarray]
     divisor: Literal["level", "history"] | None = None
 
-    def average(self, losses: np.ndarray, starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        mean = np.add.reduceat(losses, starts) / counts
+    def from_mean(self, mean: np.ndarray) -> np.ndarray:
         return np.sqrt(mean) if self.loss is squared else mean
 
 
@@ -71,13 +73,24 @@ def find_metric(name: str | None) -> Metric:
 
 
 def mean_errors(
-    metric: Metric, actual: np.ndarray, forecasts: Iterable[np.ndarray], starts: np.ndarray
+    metric: Metric, actual: np.ndarray, forecasts: Collection[np.ndarray], starts: np.ndarray
 ) -> np.ndarray:
     """Series x models, before the metric's divisor. A missing forecast makes its cell NaN."""
-    counts = np.diff(starts, append=len(actual))
+    ends = np.append(starts[1:], len(actual))
+    errors = np.empty((len(forecasts), len(starts)))
     with np.errstate(all="ignore"):
-        columns = [metric.average(metric.loss(actual, f), starts, counts) for f in forecasts]
-    return np.stack(columns, axis=1)
+        for series, rows in _blocks(starts, ends):
+            for model, forecast in enumerate(forecasts):
+                losses = metric.loss(actual[rows], forecast[rows])
+                errors[model, series] = np.add.reduceat(losses, starts[series] - rows.start)
+    return metric.from_mean(errors / (ends - starts)).T
+
+
+def _blocks(starts: np.ndarray, ends: np.ndarray) -> Iterator[tuple[slice, slice]]:
+    """Runs of whole series, and their rows, that fit in the processor's cache."""
+    firsts = np.flatnonzero(np.diff(starts // _BLOCK_ROWS, prepend=-1))
+    for first, last in pairwise([*firsts, len(starts)]):
+        yield slice(first, last), slice(starts[first], ends[last - 1])
 
 
 def mean_level(actual: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -92,8 +105,12 @@ def naive_error(
 
     It is NaN for a series with no more than a season of history.
     """
-    losses = np.zeros(len(history) + 1)
-    losses[: max(len(history) - season, 0)] = metric.loss(history[season:], history[:-season])
     counts = np.maximum(lengths - season, 0)
-    bounds = np.stack([starts, starts + counts], axis=1).ravel()
-    return metric.average(losses, bounds, np.where(counts, counts, np.nan).repeat(2))[::2]
+    scales = np.empty(len(starts))
+    for series, rows in _blocks(starts, np.append(starts[1:], len(history))):
+        values, within = history[rows], starts[series] - rows.start
+        losses = np.zeros(len(values) + 1)
+        losses[: max(len(values) - season, 0)] = metric.loss(values[season:], values[:-season])
+        bounds = np.stack([within, within + counts[series]], axis=1).ravel()
+        scales[series] = np.add.reduceat(losses, bounds)[::2]
+    return metric.from_mean(scales / np.where(counts, counts, np.nan))

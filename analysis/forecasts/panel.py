@@ -83,7 +83,7 @@ def build_panel(rows: Observations, missing: str | None, ignore_gaps: bool | Non
         blank = np.isnan(values)
         notes += (f"Taken as periods not observed: {counted(blank.sum(), 'empty value')}.",)
         series, time, values = series[~blank], time[~blank], values[~blank]
-    lengths = np.diff(np.searchsorted(series, np.arange(len(names) + 1)))
+    lengths = np.diff(np.searchsorted(series, np.arange(len(names) + 1, dtype=series.dtype)))
     panel = Panel(names, lengths, values, time, times.distinct, 1, notes)
     empty = lengths == 0
     notes = leave_out(empty, names.__getitem__, "There are no values", "Remove them", missing)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.forecasts.dates import read_times
+from deadheat.analysis.forecasts.dates import read_times, read_together
 from deadheat.analysis.forecasts.faults import in_file, list_some
 from deadheat.analysis.forecasts.layout import (
     FORECAST,
@@ -98,13 +98,9 @@ def _coded(
     series, names = code_labels(keys, layout.series)
     rows = Forecasts(names, series, actual, {})
     if dated := {role: name for role in ("time", "cutoff") if (name := getattr(layout, role))}:
-        # Together, because the few cutoffs alone often leave the day and month ambiguous.
-        both = pd.concat([keys[name] for name in dated.values()]).rename(
-            " or ".join(dated.values())
-        )
-        times = read_times(both, day_first)
-        codes: dict[str, Any] = dict(zip(dated, np.split(times.codes, len(dated)), strict=True))
-        rows = replace(rows, clock=times.distinct, notes=times.notes, **codes)
+        times = read_together([keys[name] for name in dated.values()], day_first)
+        codes: dict[str, Any] = {role: t.codes for role, t in zip(dated, times, strict=True)}
+        rows = replace(rows, clock=times[0].distinct, notes=times[0].notes, **codes)
     if layout.window:
         rows = replace(rows, window=_window_numbers(keys, layout.window))
     if layout.step:

@@ -20,9 +20,13 @@ VALUE = ("y", "value", "target", "actual", "values")
 
 
 def open_table(source: Source, options: ReadOptions) -> pd.DataFrame:
+    if isinstance(source, pd.Series):
+        source = pd.DataFrame({"ds": source.index, "y": source.array})
     series = options.series_col or ""
     labels = [series, *series.split(","), options.cluster]
-    return read_frame(source, labels=labels, sheet=options.sheet, decimal=options.decimal)
+    return read_frame(
+        source, labels=labels, sheet=options.sheet, decimal=options.decimal, raw_labels=True
+    )
 
 
 def series_in(frame: pd.DataFrame, options: ReadOptions, ignore_gaps: bool | None) -> Panel:

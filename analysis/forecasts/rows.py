@@ -27,30 +27,41 @@ def code_labels(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray
     codes, names = _code_column(frame[columns[0]])
     for column in columns[1:]:
         more_codes, more_names = _code_column(frame[column])
-        pairs, codes = np.unique(codes * len(more_names) + more_codes, return_inverse=True)
+        pairs, codes = np.unique(
+            codes * np.int64(len(more_names)) + more_codes, return_inverse=True
+        )
         names = names[pairs // len(more_names)] + " / " + more_names[pairs % len(more_names)]
     return codes, names
 
 
 def _code_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     # A name fills a run of rows, and comparing neighbours is much quicker than hashing them.
-    values = column.array if column.dtype != object else column.to_numpy()
-    changes = pd.array(values[1:] != values[:-1], dtype="boolean").to_numpy(bool, na_value=True)
-    heads = np.flatnonzero(np.append(True, changes))
-    labels = as_labels(column.iloc[heads]).astype("string[pyarrow]").str.strip()
-    if (
-        blank := column.iloc[heads].isna().to_numpy() | (labels == "").to_numpy(bool, na_value=True)
-    ).any():
+    starts = _changes(column)
+    heads = column.iloc[starts]
+    labels = (as_labels(heads) if heads.dtype.kind == "f" else heads).astype("string[pyarrow]")
+    labels = labels.str.strip().fillna("")
+    if (blank := (labels == "").to_numpy(bool)).any():
         raise InputError(
-            f"Column {column.name!r} is empty in row {labels.index[blank.argmax()]}. "
+            f"Column {column.name!r} is empty in row {heads.index[blank.argmax()]}. "
             "Fill it on every row."
         )
-    codes, spellings = encode(labels)
-    names = pd.Index(spellings)
-    if not names.is_monotonic_increasing:
-        places, names = pd.factorize(names, sort=True)
+    if all((text[1:] > text[:-1]).all() for text in (labels.array, labels.str.lower().array)):
+        codes, names = np.arange(len(labels)), pd.Index(labels.to_numpy(object))
+    else:
+        codes, spellings = encode(labels)
+        places, names = pd.factorize(pd.Index(spellings), sort=True)
         codes = places[codes]
-    return np.repeat(codes, np.diff(heads, append=len(column))), names
+    return np.repeat(codes.astype(np.int32), np.diff(starts, append=len(column))), names
+
+
+def _changes(column: pd.Series) -> np.ndarray:
+    """The rows whose label differs from the one before."""
+    values = column.to_numpy() if column.dtype == object else column.array
+    try:
+        changes = pd.array(values[1:] != values[:-1], dtype="boolean").to_numpy(bool, na_value=True)
+    except TypeError:  # pd.NA among Python objects is neither equal nor unequal
+        return np.arange(len(column))
+    return np.flatnonzero(np.append(True, changes))
 
 
 def clusters_of(
@@ -70,13 +81,14 @@ def clusters_of(
 
 def sort_key(*codes: np.ndarray) -> np.ndarray:
     """One integer for each row, which orders rows by the first code, then by the next."""
-    key = codes[0]
-    for code in codes[1:]:
-        size = int(code.max()) + 1
-        if math.log2(int(key.max()) + 1) + math.log2(size) > 62:
-            key = np.unique(key, return_inverse=True)[1]
-        key = key * size
+    small = math.prod(sizes := [int(code.max()) + 1 for code in codes]) < 2**31
+    key, bound = codes[0].astype(np.int32 if small else np.int64), sizes[0]
+    for code, size in zip(codes[1:], sizes[1:], strict=True):
+        if bound * size >= 2**63:
+            key, bound = np.unique(key, return_inverse=True)[1], len(key)
+        key *= size
         key += code
+        bound *= size
     return key
 
 

@@ -84,6 +84,21 @@ def score_table(table: Forecasts, options: ReadOptions, history: Panel | None) -
     return Scored(frame, rows, metric, divisors, notes)
 
 
+def errors_by_step(scored: Scored) -> pd.DataFrame:
+    """Steps x models for a backtest, whose windows all have the same steps."""
+    rows, metric = scored.rows, scored.metric
+    assert rows.step is not None
+    steps = np.unique(rows.step[: len(rows.step) // len(rows.names)])
+    errors = scored.errors.dropna(axis=1, how="all")
+    complete = errors.notna().all(axis=1).to_numpy()
+    means = {}
+    for name in errors.columns if complete.any() else ():
+        losses = metric.loss(rows.actual, rows.models[name]).reshape(len(errors), -1, len(steps))
+        by_series = metric.from_mean(losses.mean(axis=1)) / scored.divisors[:, None]
+        means[name] = by_series[complete].mean(axis=0)
+    return pd.DataFrame(means, pd.Index(steps, name="step"))
+
+
 def _rows_to_score(
     table: Forecasts, options: ReadOptions, metric: Metric, scales: np.ndarray
 ) -> Forecasts:

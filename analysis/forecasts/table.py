@@ -10,6 +10,8 @@ import pandas as pd
 from deadheat.analysis.forecasts.rows import run_starts
 from deadheat.analysis.forecasts.spacing import spell
 
+KEY_COLUMNS = ("unique_id", "ds", "cutoff", "y")
+
 
 @dataclass(frozen=True, eq=False)
 class Forecasts:
@@ -34,7 +36,7 @@ class Forecasts:
     @cached_property
     def starts(self) -> np.ndarray:
         """The first row of each series."""
-        return np.searchsorted(self.series, np.arange(len(self.names)))
+        return np.searchsorted(self.series, np.arange(len(self.names), dtype=self.series.dtype))
 
     @cached_property
     def window_starts(self) -> np.ndarray:
@@ -74,10 +76,5 @@ class Forecasts:
     def to_frame(self) -> pd.DataFrame:
         """In the layout of Nixtla's `cross_validation`."""
         assert self.clock is not None
-        keys = {
-            "unique_id": self.names.take(self.series),
-            "ds": self.clock[self.time],
-            "cutoff": self.clock[self.cutoff],
-            "y": self.actual,
-        }
-        return pd.DataFrame(keys | self.models, copy=False)
+        keys = self.names[self.series], self.clock[self.time], self.clock[self.cutoff], self.actual
+        return pd.DataFrame(dict(zip(KEY_COLUMNS, keys, strict=True)) | self.models)

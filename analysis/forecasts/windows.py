@@ -6,19 +6,16 @@ from numbers import Integral
 import numpy as np
 
 from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading.names import counted
 
-LARGEST = 10**8
 
-
-def require_count(name: str, value: object, least: int = 1) -> None:
+def require_count(name: str, value: object, least: int = 1, most: int = 10**8) -> None:
     if (
         isinstance(value, bool)
         or not isinstance(value, Integral)
-        or not least <= int(value) <= LARGEST
+        or not least <= int(value) <= most
     ):
-        raise InputError(
-            f"{name} must be a whole number from {least} to {LARGEST:,}, not {value!r}."
-        )
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
 
 
 @dataclass(frozen=True)
@@ -55,3 +52,14 @@ class Plan:
 
     def training_end(self, origin: int, first_origin: int) -> int:
         return (origin if self.refit else first_origin) - self.gap
+
+    def describe(self, season: int) -> str:
+        training = "retrained for every window" if self.refit else "trained once"
+        if self.gap:
+            training += f", up to {counted(self.gap, 'period')} before the origin"
+        seen = "all earlier periods" if self.context is None else counted(self.context, "period")
+        return (
+            f"Backtest: {counted(self.windows, 'window')} of {counted(self.horizon, 'period')}, "
+            f"{self.step:,} apart, with a season of {season:,}. Models were {training}, and each "
+            f"forecast saw {seen}."
+        )

@@ -105,6 +105,7 @@ def with_step(table):
 LAYOUTS = {
     "shuffled": lambda t: t.sample(frac=1, random_state=0),
     "intervals": lambda t: t.assign(**{"alder-lo-90": 0.0, "alder-hi-90": 9, "alder-median": 1}),
+    "respelt intervals": lambda t: t.assign(**{"alder.lo.90": 0.0, "alder_median": 1}),
     "long": lambda t: melted(t).sample(frac=1, random_state=0),
     "file per model": lambda t: {m: t.drop(columns=set(MODELS) - {m}) for m in MODELS},
     "file per series": lambda t: dict(list(t.groupby("unique_id"))),

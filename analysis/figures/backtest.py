@@ -1,0 +1,117 @@
+"""A backtest's windows, its forecasts by origin, and its error by step."""
+
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.dates import ConciseDateFormatter
+from matplotlib.ticker import MaxNLocator
+
+from deadheat.analysis.figures import style
+from deadheat.analysis.forecasts.panel import Panel
+from deadheat.analysis.forecasts.table import Forecasts
+from deadheat.analysis.forecasts.windows import Plan
+from deadheat.analysis.reading.names import counted
+
+MOST_WINDOWS = 12
+_DASHES = ("-", "--", ":", "-.")
+
+
+def plot_windows(panel: Panel, plan: Plan, series: int = 0, ax: Axes | None = None) -> Axes:
+    """A row for each window: its training above its context, and then its forecast."""
+    origins, shown = plan.origins(panel.lengths[series]), _shown(plan)
+    ax = ax or style.new_figure(height=1.8 + 0.35 * len(shown)).add_subplot()
+    here, rows = origins[shown], np.arange(len(shown))
+    trained = np.array([plan.training_end(origin, origins[0]) for origin in here])
+    seen = np.array([plan.context_start(origin) for origin in here])
+    ax.barh(rows - 0.17, trained, 0.26, 0, color="#BBBBBB", label="training")
+    if plan.gap:
+        hatched: dict[str, Any] = {"color": "white", "edgecolor": style.MUTED, "hatch": "////"}
+        ax.barh(rows - 0.17, plan.gap, 0.26, trained, label="gap", linewidth=0, **hatched)
+    ax.barh(rows + 0.17, here - seen, 0.26, seen, color=style.COLOURS[0], label="context")
+    ax.barh(rows, plan.horizon, 0.6, here, color=style.COLOURS[4], label="forecast")
+    ax.set_yticks(rows, [str(window + 1) for window in shown])
+    ax.invert_yaxis()
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.set(xlabel=f"Periods from the start of {_short(panel.names[series])}", ylabel="Window")
+    windows = f"{counted(plan.windows, 'window')} of {counted(plan.horizon, 'period')}"
+    return _finish(ax, f"{windows}, {plan.step:,} apart{_which(shown, plan)}")
+
+
+def plot_forecasts(
+    panel: Panel, plan: Plan, rows: Forecasts, series: int = 0, ax: Axes | None = None
+) -> Axes:
+    """The actuals, and a line from each origin for each model."""
+    ax = ax or style.new_figure(8).add_subplot()
+    own = slice(panel.starts[series], panel.starts[series] + panel.lengths[series])
+    times, values = panel.clock[panel.time[own]], panel.values[own]
+    origins = plan.origins(len(values))
+    shown = np.arange(plan.windows)[-MOST_WINDOWS:]
+    first = origins[shown[0]]
+    start = max(first - max(len(values) - first, 12), 0)
+    ax.plot(times[start:], values[start:], color=style.INK, linewidth=2, label="actual", zorder=3)
+    for position, (name, forecasts) in enumerate(rows.models.items()):
+        paths = forecasts.reshape(-1, plan.windows, plan.horizon)[series]
+        for window in shown:
+            label = _short(name) if window == shown[0] else None
+            targets = times[origins[window] :][: plan.horizon]
+            ax.plot(targets, paths[window], label=label, **_look(position, plan.horizon))
+    for origin in origins[shown]:
+        ax.axvline(times[origin - 1], color=style.MUTED, linestyle=":", linewidth=1)
+    if times.dtype.kind == "M":
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))
+    ax.set(xlabel="Time", ylabel="Value")
+    origin_count = counted(len(shown), "origin")
+    which = origin_count if len(shown) == plan.windows else f"the last {origin_count}"
+    _finish(ax, f"{_short(panel.names[series])}, forecast from {which}")
+    ax.xaxis.grid(False)
+    return ax
+
+
+def plot_steps(errors: pd.DataFrame, metric: str, ax: Axes | None = None) -> Axes:
+    """`errors` is steps x models."""
+    ax = ax or style.new_figure(8).add_subplot()
+    for position, (name, column) in enumerate(errors.items()):
+        ax.plot(errors.index, column, label=_short(name), **_look(position, len(errors)))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    ax.set(xlabel="Steps ahead", ylabel=f"Mean {metric}", ylim=(0, None))
+    if errors.empty:
+        return _finish(ax, "No series was forecast by every model")
+    wins = errors.idxmin(axis=1).value_counts()
+    steps = f"{wins.iloc[0]:,} of {counted(len(errors), 'step')}"
+    return _finish(ax, f"{_short(wins.index[0])} has the lowest mean {metric} at {steps}")
+
+
+def _shown(plan: Plan) -> np.ndarray:
+    return np.unique(np.linspace(0, plan.windows - 1, MOST_WINDOWS).round().astype(int))
+
+
+def _which(shown: np.ndarray, plan: Plan) -> str:
+    return "" if len(shown) == plan.windows else f" ({len(shown)} are shown)"
+
+
+def _look(position: int, n_points: int) -> dict[str, Any]:
+    colours = style.COLOURS[:-1]  # black is for the actuals
+    return {
+        "color": colours[position % len(colours)],
+        "linestyle": _DASHES[position // len(colours) % len(_DASHES)],
+        "marker": style.MARKERS[position % len(style.MARKERS)],
+        "markevery": max(n_points // 12, 1),
+        "markersize": 3.5,
+        "linewidth": 1.2,
+    }
+
+
+def _short(name: str) -> str:
+    # A legend skips a label that starts with an underscore.
+    return style.plain(fill(name[:60], 30)).replace("_", "\u200b_", name.startswith("_"))
+
+
+def _finish(ax: Axes, title: str) -> Axes:
+    style.tidy(ax)
+    ax.set_title(title.replace("\n", " "), loc="left", fontsize=11, wrap=True)
+    if count := len(ax.get_legend_handles_labels()[1]):
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, ncols=count // 15 + 1)
+    return ax
