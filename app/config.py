@@ -18,6 +18,8 @@ from deadheat.analysis.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
 MAX_SETTINGS = 2_000
+# Hydra 1.3 warns without this argument, and 1.4 warns with it.
+VERSION_BASE: dict[str, Any] = {"version_base": "1.3"} if hydra.__version__ < "1.4" else {}
 _LAUNCHER_EXTRAS = {
     "hydra/launcher/joblib": "joblib",
     "hydra/launcher/submitit_local": "slurm",
@@ -71,7 +73,7 @@ def parse(arguments: Sequence[str]) -> list[Override]:
 
 def compose(name: str, overrides: Sequence[str]) -> DictConfig:
     """`conf/<name>.yaml` with the overrides applied; Hydra's own settings are under `hydra`."""
-    with _plain_errors(), hydra.initialize_config_module("deadheat.conf", version_base="1.3"):
+    with _plain_errors(), hydra.initialize_config_module("deadheat.conf", **VERSION_BASE):
         return hydra.compose(name, list(overrides), return_hydra_config=True)
 
 

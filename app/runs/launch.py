@@ -70,7 +70,7 @@ def _hydra_main(task: Callable[[DictConfig], None], arguments: list[str]) -> Non
         patch.object(sys, "argv", ["deadheat sweep", *arguments]),
         patch.dict(os.environ, HYDRA_FULL_ERROR="1", SUBMITIT_LOG_LEVEL="CRITICAL"),
     ):
-        hydra.main("pkg://deadheat.conf", "sweep", version_base="1.3")(task)()
+        hydra.main("pkg://deadheat.conf", "sweep", **config.VERSION_BASE)(task)()
 
 
 def _watch(
