@@ -20,7 +20,7 @@ def command(
     ] = None,
     data: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Read M3.rda and M3Forecast.rda from this folder."),
+        typer.Option(metavar="DIR", help="For m3: the folder of M3.rda and M3Forecast.rda."),
     ] = None,
     offline: Annotated[
         bool,

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from PIL import Image
+
+from deadheat.analysis.errors import InputError
 from deadheat.console import stdout
-from deadheat.output import publishing
+from deadheat.output import own_files, publishing
 from deadheat.reports.page import render
 from deadheat.reports.terminal import terminal_table
 from deadheat.studies.study import Study
@@ -11,15 +14,22 @@ from deadheat.studies.study import Study
 
 def print_study(study: Study) -> None:
     stdout.print(study.title, style="bold")
-    stdout.print("\n".join(study.summary))
+    stdout.print("\n".join(study.summary), soft_wrap=not stdout.is_terminal)
     stdout.print(terminal_table(study.claims_table, text_columns=4))
 
 
 def write_study(study: Study, out: str | Path, command: str) -> None:
     from deadheat.analysis.figures.style import save
 
+    tables = {"claims": study.claims_table, **study.tables}
+    earlier = {Path(name).stem for name in own_files(Path(out), command) if name.endswith(".csv")}
+    if lost := sorted(earlier - tables.keys()):
+        raise InputError(
+            f"{out} holds a fuller run, whose {lost[0]}.csv this one cannot make again. "
+            "Choose another folder."
+        )
     with publishing(out, command) as folder:
-        for name, table in {"claims": study.claims_table, **study.tables}.items():
+        for name, table in tables.items():
             # Six digits hide the last bits, in which processors may differ.
             table.to_csv(
                 folder / f"{name}.csv", index=False, float_format="%.6g", lineterminator="\n"
@@ -28,6 +38,13 @@ def write_study(study: Study, out: str | Path, command: str) -> None:
             (save(plate.draw(), folder, name), plate.caption)
             for name, plate in study.figures.items()
         ]
+        for name in study.figures:
+            _shrink(folder / f"{name}.png")
         page = render("study.html", title=study.title, study=study, figures=figures)
         for name, text in {**study.files, "report.html": page}.items():
             (folder / name).write_text(text, encoding="utf-8")
+
+
+def _shrink(png: Path) -> None:
+    """Studies' figures are kept in git, and a palette makes them a third of the size."""
+    Image.open(png).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(png)
