@@ -108,11 +108,9 @@ class Advice:
         if plan == self.plan and self.question.unknown == "n_series":
             return self.answer
         if plan == self.plan and self.question.unknown == "gap":
-            return Answer(plan, self.answer.power, error=self._as_series_error())
+            error = 2 * self.answer.error / plan.gap * plan.n_series  # series go with 1 / gap^2
+            return Answer(plan, self.answer.power, error=error)
         return tradeoffs.series_needed(plan, self.question.power)
-
-    def _as_series_error(self) -> float:
-        return 2 * self.answer.error / self.plan.gap * self.plan.n_series
 
     @cached_property
     def ten_more(self) -> tradeoffs.MoreEntries | None:
@@ -133,7 +131,11 @@ class Advice:
 
     @cached_property
     def too_many_series(self) -> Answer | None:
-        return tradeoffs.too_many_series(self.plan) if self.has_design else None
+        """Where a lead of half the effect turns significant."""
+        if not self.has_design:
+            return None
+        trivial = self.noise.gap(self.noise.effect(self.plan.gap) / 2)
+        return tradeoffs.too_many_series(self.plan, trivial)
 
     @cached_property
     def window_choices(self) -> dict[int, WindowChoice]:
@@ -203,9 +205,10 @@ class Advice:
             },
             "ten_more_entries": more
             and {
-                **_power(more.power),
+                "power_lost": more.loss.value,
+                "mcse": more.loss.mcse,
                 "series": _size(more.series),
-                "if_hopeless": _power(more.power_if_hopeless),
+                "if_hopeless": _power(more.loss_if_hopeless, "power_lost"),
             },
             "most_entries": _size(self.most_entries, "n_models"),
             "too_many_series": _size(self.too_many_series),
@@ -248,7 +251,7 @@ class Advice:
         return render("advice_summary.html", result=self, text=text)
 
 
-def _power(chance: Chance, name: str = "power") -> dict[str, Any]:
+def _power(chance: Chance | tradeoffs.Loss, name: str = "power") -> dict[str, Any]:
     return {name: chance.value, "mcse": chance.mcse}
 
 

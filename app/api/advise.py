@@ -8,7 +8,7 @@ from deadheat.analysis.errors import InputError
 from deadheat.api.advice import Advice
 from deadheat.api.question import Question, make_plan
 from deadheat.output import own_files
-from deadheat.simulate.advice.search import Answer, assess, solve
+from deadheat.simulate.advice.search import assess, solve
 
 if TYPE_CHECKING:
     from deadheat.analysis.reading.load import Sources
@@ -49,10 +49,7 @@ def advise(
         own_files(Path(out), "advise")
     table = _read(pilot, reading)
     plan, source = make_plan(question, table, in_percent="%" in str(effect))
-    if question.unknown:
-        answer = solve(plan, question.unknown, question.power)
-    else:
-        answer = Answer(plan, assess(plan))
+    answer = solve(plan, question.unknown, question.power) if question.unknown else assess(plan)
     result = Advice(question, source, answer)
     if out is not None:
         result.save(out)

@@ -1,6 +1,7 @@
 """An organiser's question, checked and turned into a plan to simulate."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
@@ -30,7 +31,7 @@ def _share(given: Any) -> Any:
     """5% as 0.05. Whatever is no number goes on, to be refused by name."""
     if not isinstance(given, str):
         return given
-    text = given.strip().replace(",", ".")
+    text = re.sub(r",(?!\d{3}\b)", ".", given.strip())  # 1,500 could be read either way
     try:
         return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:

@@ -1,6 +1,5 @@
 """Advice in words. Every ± is one Monte Carlo standard error."""
 
-import math
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -9,7 +8,8 @@ from deadheat.analysis.procedures.registry import PROCEDURES
 from deadheat.analysis.reading.names import counted
 from deadheat.simulate.advice.power import MOST_SERIES_DRAWN, Chance
 from deadheat.simulate.advice.search import Answer
-from deadheat.simulate.advice.tradeoffs import MORE_ENTRIES, TRIVIAL_SHARE
+from deadheat.simulate.advice.tradeoffs import MORE_ENTRIES, Loss
+from deadheat.simulate.windows import Windows
 
 if TYPE_CHECKING:
     from deadheat.api.advice import Advice
@@ -17,6 +17,14 @@ if TYPE_CHECKING:
 
 def percent(share: float) -> str:
     return f"{float(f'{100 * share:.3g}'):,g}%"
+
+
+def doubt(error: float) -> str:
+    return f"± {round(error):,}" if error >= 1 else f"± {error:.1g}"
+
+
+def points(loss: Loss) -> str:
+    return f"{100 * loss.value:.1f} ± {100 * max(loss.mcse, 0.001):.1f} points"
 
 
 def chance(estimate: Chance) -> str:
@@ -32,7 +40,7 @@ def series(answer: Answer | None) -> str:
     if answer is None:
         return "not simulated"
     count = f"{answer.plan.n_series:,}"
-    found = f"{count} ± {math.ceil(answer.error):,}"
+    found = f"{count} {doubt(answer.error)}"
     return {"found": found, "always": count, "never": f"more than {count}"}[answer.status]
 
 
@@ -44,8 +52,8 @@ def method(advice: "Advice", procedure: str | None = None) -> str:
     return "Two one-sided t tests" if advice.question.is_of_a_pair else PROCEDURES[procedure].title
 
 
-def lead(advice: "Advice", gap: float | None = None) -> str:
-    return f"a {'margin' if advice.question.is_of_a_pair else 'lead'} of {effect(advice, gap)}"
+def lead(advice: "Advice") -> str:
+    return f"a {'margin' if advice.question.is_of_a_pair else 'lead'} of {effect(advice)}"
 
 
 def promise(advice: "Advice") -> str:
@@ -58,7 +66,7 @@ def promise(advice: "Advice") -> str:
 
 def headline(advice: "Advice") -> str:
     answer, unknown, target = advice.answer, advice.question.unknown, percent(advice.question.power)
-    plan, error = answer.plan, math.ceil(answer.error)
+    plan = answer.plan
     if unknown is None:
         return f"This design {'reaches' if advice.reachable else 'misses'} a power of {target}."
     if answer.status == "never":
@@ -75,11 +83,11 @@ def headline(advice: "Advice") -> str:
             "gap": f"A power of {target} is reached by luck alone, however small the effect.",
         }[unknown]
     if unknown == "n_series":
-        return f"Use {plan.n_series:,} series (± {error:,})."
+        return f"Use {plan.n_series:,} series ({doubt(answer.error)})."
     if unknown == "n_models":
-        return f"Allow at most {plan.n_models:,} entries (± {error:,})."
-    doubt = (advice.size_mcse or 0) * (100 if advice.noise.is_log else 1)
-    return f"The smallest effect that this design can show is {effect(advice)} (± {doubt:.1g})."
+        return f"Allow at most {plan.n_models:,} entries ({doubt(answer.error)})."
+    error = (advice.size_mcse or 0) * (100 if advice.noise.is_log else 1)
+    return f"The smallest effect that this design can show is {effect(advice)} ({doubt(error)})."
 
 
 def _procedures(advice: "Advice") -> str | None:
@@ -91,17 +99,20 @@ def _procedures(advice: "Advice") -> str | None:
     return (
         f"The series needed run from {series(found[fewest])} ({method(advice, fewest)}) to "
         f"{series(found[most])} ({method(advice, most)})."
+        + " Mean ranks, though, can be moved by who else enters."
+        * (fewest == "nemenyi")
     )
 
 
 def _ten_more(advice: "Advice") -> str | None:
     if (more := advice.ten_more) is None:
         return None
-    remedy = f", and {percent(advice.question.power)} would take {series(more.series)} series"
+    target = percent(advice.question.power)
+    remedy = f", and a power of {target} would take {series(more.series)} series"
     return (
-        f"With {MORE_ENTRIES} more entries the chance would be {chance(more.power)}"
-        f"{remedy if more.series else ''}. With {MORE_ENTRIES} hopeless ones it would be "
-        f"{chance(more.power_if_hopeless)}."
+        f"{MORE_ENTRIES} more entries would cost {points(more.loss)} of that chance"
+        f"{remedy if more.series else ''}. If they were hopeless, they would cost "
+        f"{points(more.loss_if_hopeless)}."
     )
 
 
@@ -113,7 +124,7 @@ def _most_entries(advice: "Advice") -> str | None:
     lowest, count = percent(advice.lowest_power), most.plan.n_models
     return {
         "found": f"If a chance of {lowest} will do, allow up to {count:,} entries "
-        f"(± {math.ceil(most.error):,}).",
+        f"({doubt(most.error)}).",
         "always": f"The chance stays above {lowest} with {count:,} entries, the most tried.",
         "never": f"Even with two entries the chance is below {lowest}.",
     }[most.status]
@@ -122,38 +133,48 @@ def _most_entries(advice: "Advice") -> str | None:
 def _too_many_series(advice: "Advice") -> str | None:
     if (past := advice.too_many_series) is None or past.status != "found":
         return None
+    trivial = advice.noise.effect(advice.plan.gap) / 2
     return (
-        f"Past {series(past)} series, a lead of {effect(advice, advice.plan.gap * TRIVIAL_SHARE)}, "
-        f"too small to matter, turns significant more often than not among "
-        f"{past.plan.n_models:,} entries. From there on, judge a win by its size too."
+        f"Past {series(past)} series, a lead of {effect(advice, advice.noise.gap(trivial))}, too "
+        f"small to matter, turns significant more often than not among {past.plan.n_models:,} "
+        "entries. From there on, judge a win by its size too."
     )
 
 
-def _windows(advice: "Advice") -> str | None:
-    choices, asked = advice.window_choices, advice.plan.n_windows
-    if not choices:
+def _more_windows(advice: "Advice") -> str | None:
+    if not advice.window_choices:
         return None
-    more = min(2 * asked, max(choices))
-    now, then = choices[asked].series, choices[more].series
-    trade = ""
-    if now and then and more > asked:
-        trade = (
-            f"Going from {counted(asked, 'window')} to {more} changes the series needed from "
-            f"{series(now)} to {series(then)}; with independent windows they would fall to "
-            f"{round(now.plan.n_series * asked / more):,}. So spend on series first. "
-        )
-        if advice.plan.windows.correlation == advice.plan.windows.persistence == 0:
-            trade = "These windows are independent, so each is worth as much as a series. "
-    shown = choices[max(asked, 2)]
+    asked = advice.plan.n_windows
+    now, doubled = (Windows(n, **dict(advice.plan.windows)) for n in (asked, 2 * asked))
+    worth = now.variance_of_mean / doubled.variance_of_mean - 1
+    verdict = "Either will do." if worth > 0.9 else "If both cost alike, add series."
     return (
-        f"{trade}Counting {max(asked, 2)} windows as series tells equal entries apart "
-        f"{chance(shown.counted_as_series)} of the time, against {chance(shown.averaged)} when "
+        f"Doubling the windows from {asked} to {2 * asked} is worth {worth:.0%} more series, where "
+        f"as many forecasts on new series would add 100%. {verdict}"
+    )
+
+
+def _counted_windows(advice: "Advice") -> str | None:
+    if not advice.window_choices:
+        return None
+    count = max(advice.plan.n_windows, 2)
+    choice = advice.window_choices[count]
+    return (
+        f"Never count windows as series. With {count} windows, that tells equal entries apart "
+        f"{chance(choice.counted_as_series)} of the time, against {chance(choice.averaged)} when "
         "they are averaged within each series."
     )
 
 
 def sentences(advice: "Advice") -> list[str]:
-    more = (_procedures, _ten_more, _most_entries, _too_many_series, _windows)
+    more = (
+        _procedures,
+        _ten_more,
+        _most_entries,
+        _too_many_series,
+        _more_windows,
+        _counted_windows,
+    )
     return [f"{headline(advice)} {promise(advice)}", *filter(None, (say(advice) for say in more))]
 
 

@@ -53,23 +53,31 @@ def cost(plan: Plan) -> float:
 
 
 def chance(plan: Plan, replications: int) -> Chance:
-    return Chance(float(chances(plan, "gap", [plan.gap], replications)[0]), replications)
+    return Chance(float(successes([plan], replications).mean()), replications)
 
 
 def chances(plan: Plan, size: Size, values: Sequence[float], replications: int) -> np.ndarray:
-    """The power at each value of one size. Plans with the same gap take one pass together."""
-    plans = [stand_in(plan.but(**{size: value})) for value in values]
-    wins = {}
-    for gap in {each.gap for each in plans}:
-        design = _design([each for each in plans if each.gap == gap], replications)
-        threads = available_cores()
-        even_share = math.ceil(replications / threads / LANES) * LANES
+    """The power at each value of one size."""
+    return successes([plan.but(**{size: value}) for value in values], replications).mean(axis=1)
+
+
+def successes(plans: list[Plan], replications: int) -> np.ndarray:
+    """Plans x replications: whether the goal was met. The plans may differ in size only.
+
+    They share their draws, and those with the same gap take one pass together.
+    """
+    plans, threads = [stand_in(plan) for plan in plans], available_cores()
+    even_share = math.ceil(replications / threads / LANES) * LANES
+    met = {}
+    for gap in {plan.gap for plan in plans}:
+        group = [plan for plan in plans if plan.gap == gap]
+        design = _design(group, replications)
         batches = split(range(replications), min(batch_size(design), even_share))
-        counts = on_threads(partial(_successes, design, plan.but(gap=gap)), batches, threads)
-        totals = np.sum([count for _, count in counts], axis=0)
-        wins[gap] = dict(zip(design.cells, totals, strict=True))
-    cells = [(each.gap, Cell(each.n_series, each.n_models, each.n_hopeless)) for each in plans]
-    return np.array([wins[gap][cell] for gap, cell in cells]) / replications
+        parts = [
+            part for _, part in on_threads(partial(_judge, design, group[0]), batches, threads)
+        ]
+        met[gap] = {cell: np.concatenate([part[cell] for part in parts]) for cell in design.cells}
+    return np.array([met[p.gap][Cell(p.n_series, p.n_models, p.n_hopeless)] for p in plans])
 
 
 def _design(plans: list[Plan], replications: int) -> Design:
@@ -81,7 +89,7 @@ def _design(plans: list[Plan], replications: int) -> Design:
         "gap": 0 if plan.goal.equal_entries else plan.gap,
         "n_models": [each.n_models for each in plans],
         "n_series": [each.n_series for each in plans],
-        "n_padding": plan.n_hopeless,
+        "n_padding": [each.n_hopeless for each in plans],
         "n_windows": plan.n_windows,
         "windows": plan.windows,
         "procedures": plan.procedure,
@@ -92,15 +100,11 @@ def _design(plans: list[Plan], replications: int) -> Design:
     return Design.model_validate(settings)
 
 
-def _successes(design: Design, plan: Plan, replications: range) -> list[int]:
-    """For each cell of the design, the replications that met the goal."""
+def _judge(design: Design, plan: Plan, replications: range) -> dict[Cell, np.ndarray]:
     procedure, scenario = PROCEDURES[plan.procedure], design.scenarios[0]
-    counts = {}
-    for cell, tally in COUNTERS[procedure.tally].count(
-        scenario, design.cells, plan.seed, replications
-    ):
+    tallies = COUNTERS[procedure.tally].count(scenario, design.cells, plan.seed, replications)
+    met = {}
+    for cell, tally in tallies:
         truth = scenario.entries(cell.n_models, cell.n_padding)["skill"]
-        counts[cell] = np.count_nonzero(
-            plan.goal.met(procedure, tally, plan.alpha, truth, plan.gap)
-        )
-    return [counts[cell] for cell in design.cells]
+        met[cell] = plan.goal.met(procedure, tally, plan.alpha, truth, plan.gap)
+    return met

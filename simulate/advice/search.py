@@ -38,7 +38,7 @@ class Effort(NamedTuple):
     slowest: float
 
 
-_SCOUT, _FINISH = Stage(1.5, 64, 64, 0), Stage(1.05, 4000, 20_000, 1.2)
+_SCOUT, _FINISH = Stage(1.5, 64, 64, 0), Stage(1.05, 4000, 10_000, 1.2)
 ROUGH = Effort((_SCOUT, Stage(1.15, 128, 2000, 0.15)), slowest=0.01)
 CLOSE = Effort((_SCOUT, Stage(1.15, 256, 2000, 0.15), _FINISH), slowest=0.1)
 
@@ -57,9 +57,9 @@ class Answer:
     error: float = 0.0
 
 
-def assess(plan: Plan, effort: Effort = CLOSE) -> Chance:
+def assess(plan: Plan) -> Answer:
     """The power of a plan whose sizes are all known."""
-    return chance(plan, effort.stages[-1].replications(plan))
+    return Answer(plan, chance(plan, _FINISH.replications(plan)))
 
 
 def solve(

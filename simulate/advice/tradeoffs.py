@@ -7,13 +7,12 @@ import numpy as np
 
 from deadheat.simulate.advice.goals import FALSE_CLAIM, GOALS
 from deadheat.simulate.advice.plan import Plan, Size, first_guess
-from deadheat.simulate.advice.power import LARGEST_GAP, Chance, chance, chances, cost
-from deadheat.simulate.advice.search import MOST_MODELS_TRIED, ROUGH, Answer, assess, solve
+from deadheat.simulate.advice.power import LARGEST_GAP, Chance, chance, chances, cost, successes
+from deadheat.simulate.advice.search import MOST_MODELS_TRIED, ROUGH, Answer, solve
 from deadheat.simulate.pilot import Pilot
 from deadheat.simulate.populations import Normal
 
 MORE_ENTRIES = 10
-TRIVIAL_SHARE = 0.5  # of the effect that matters
 _ROWS_FOR_FALSE_CLAIMS = 400  # their rate hardly depends on the number of series
 
 
@@ -25,18 +24,33 @@ def series_needed(plan: Plan, power: float) -> Answer | None:
     return solve(plan, "n_series", power, ROUGH)
 
 
-class MoreEntries(NamedTuple):
-    """With more entries like the rest: the power, and the series that restore it."""
+class Loss(NamedTuple):
+    """A fall in power, and its Monte Carlo standard error."""
 
-    power: Chance
+    value: float
+    mcse: float
+
+
+class MoreEntries(NamedTuple):
+    """What more entries like the rest cost, and the series that make up for it."""
+
+    loss: Loss
     series: Answer | None
-    power_if_hopeless: Chance
+    loss_if_hopeless: Loss
 
 
 def more_entries(plan: Plan, power: float) -> MoreEntries:
     larger = plan.but(n_models=plan.n_models + MORE_ENTRIES)
     padded = plan.but(n_hopeless=MORE_ENTRIES)
-    return MoreEntries(assess(larger, ROUGH), series_needed(larger, power), assess(padded, ROUGH))
+    return MoreEntries(_loss(plan, larger), series_needed(larger, power), _loss(plan, padded))
+
+
+def _loss(plan: Plan, changed: Plan) -> Loss:
+    """Both are judged on the same draws, so luck is not mistaken for a cost."""
+    count = ROUGH.stages[-1].replications(changed)
+    before, after = successes([plan, changed], count).astype(int)
+    lost = before - after
+    return Loss(float(lost.mean()), float(max(lost.std(ddof=1) / count**0.5, 1 / count)))
 
 
 def most_entries(plan: Plan, power: float) -> Answer | None:
@@ -47,10 +61,10 @@ def most_entries(plan: Plan, power: float) -> Answer | None:
     return solve(plan, "n_models", power, ROUGH, most)
 
 
-def too_many_series(plan: Plan) -> Answer | None:
+def too_many_series(plan: Plan, trivial_gap: float) -> Answer | None:
     """The series at which a trivial lead is declared significant half of the time."""
     goal = plan.goal if plan.goal is GOALS["beat-baseline"] else GOALS["sole-winner"]
-    return series_needed(plan.but(goal=goal, gap=plan.gap * TRIVIAL_SHARE), 0.5)
+    return series_needed(plan.but(goal=goal, gap=trivial_gap), 0.5)
 
 
 def false_claims(plan: Plan, count_as_series: bool) -> Chance:
