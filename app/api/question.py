@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -122,7 +123,7 @@ class Noise:
 
 def make_plan(question: Question, pilot: ErrorTable | None, in_percent: bool) -> tuple[Plan, Noise]:
     """The size that the question leaves open holds a placeholder."""
-    presets = config.as_dict(config.compose("sweep", ["population=m3_like"]))
+    presets = _presets()
     given = question.model_dump(include={"correlation", "persistence"}, exclude_none=True)
     windows = WindowSettings(**presets["windows"] | given)
     if pilot is not None:
@@ -153,6 +154,11 @@ def make_plan(question: Question, pilot: ErrorTable | None, in_percent: bool) ->
     return plan, noise
 
 
+@cache
+def _presets() -> dict[str, Any]:
+    return config.as_dict(config.compose("sweep", ["population=m3_like"]))
+
+
 def _from_pilot(table: ErrorTable, question: Question, windows: WindowSettings) -> Noise:
     if question.noise is not None:
         raise InputError("Give --noise or --pilot, not both: a pilot's noise is its own.")
@@ -165,7 +171,7 @@ def _from_pilot(table: ErrorTable, question: Question, windows: WindowSettings) 
         raise InputError(
             "Add --pilot-windows: the number of windows that each of the pilot's errors averages."
         )
-    population, scaled = Pilot(file=table), rescale(table)
+    population, scaled = config.checked(Pilot, {"file": table}), rescale(table)
     # Centring the columns took one series' worth of noise, and averaging windows took more.
     kept = 1 - 1 / table.n_series
     kept *= Windows(question.pilot_windows or 1, **dict(windows)).variance_of_mean
