@@ -20,7 +20,7 @@ def plot_demsar(ranking: Ranking, ax: Axes | None = None) -> Axes:
     low = np.floor(ranks[0])
     high = max(np.ceil(ranks[-1]), low + max(distance, 1))
     bars = [(ranks[first], ranks[last]) for first, last in ranking.spans if last > first]
-    lane = np.array(rows.lanes(bars, gap=0.02 * (high - low)))
+    lane = np.array(rows.lanes(bars, gap=0.04 * (high - low)))
     half = (len(ranks) + 1) // 2
     # Depths are in inches below the axis.
     steps = np.r_[np.arange(half), np.arange(len(ranks) - half)[::-1]]
@@ -45,9 +45,8 @@ def plot_demsar(ranking: Ranking, ax: Axes | None = None) -> Axes:
         axes.tick_params(axis="y", length=0)
     _top_axis(ax, low, high)
     _ruler(ax, low, distance, depths.max() + 0.3)
-    ax.set_title(
-        f"Mean ranks, in {counted(len(ranking.groups), 'group')}", loc="left", fontsize=10.5
-    )
+    title = f"Mean ranks, in {counted(len(ranking.groups), 'group')}"
+    ax.set_title(title, loc="left", fontsize=10.5, y=1, pad=24)
     return ax
 
 

@@ -1,6 +1,7 @@
 """Who can be told apart from whom, as lines and as matrices."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,7 +20,8 @@ def _in_order(ranking: Ranking, sort: bool) -> tuple[list[str], np.ndarray]:
 
 
 def _pairs_found(differs: np.ndarray) -> str:
-    return counted(differs.sum() // 2, "pair")
+    k = len(differs)
+    return f"{differs.sum() // 2:,} of {counted(k * (k - 1) // 2, 'pair')}"
 
 
 def plot_lines(ranking: Ranking, ax: Axes | None = None, sort: bool = True) -> Axes:
@@ -113,10 +115,16 @@ def plot_pairwise(
     reach = max(float(np.nanmax(shares)) - 50, 10)
     # The scale stops short of its darkest ends, so that the marks show on every cell.
     image = _cells(ax, shares, "RdBu", 50 - 1.5 * reach, 50 + 1.5 * reach)
-    size = 5 if len(models) <= 40 else 3
+    is_dense = len(models) > 40
+    style: dict[str, Any] = {
+        "color": INK,
+        "mew": 0.5,
+        "markersize": 3 if is_dense else 5,
+        "rasterized": is_dense,
+    }
     for marked, marker, face in ((better, "^", INK), (better.T, "v", "white")):
         rows, columns = np.nonzero(marked)
-        ax.plot(columns, rows, marker, color=INK, mfc=face, mew=0.5, markersize=size)
+        ax.plot(columns, rows, marker, mfc=face, **style)
     bar = ax.figure.colorbar(image, ax=ax, shrink=min(1, 22 / len(models)), anchor=(0, 1), pad=0.02)
     bar.ax.set_ylim(50 - reach, 50 + reach)
     bar.ax.tick_params(labelsize=8, color=MUTED)

@@ -18,7 +18,7 @@ def plot_ranking(ranking: Ranking, ax: Axes | None = None) -> Axes:
     """Best on top, whiskers of half the critical distance, and a bar for each group."""
     order = ranking.order[:MOST_ROWS]
     spans = [(a, min(b, len(order) - 1)) for a, b in ranking.spans if a < min(b, len(order) - 1)]
-    lane = np.array(lanes(spans))
+    lane = np.array(lanes(spans, gap=1))
     side = 0.08 * (lane.max() + 2) if spans else 0
     ax = model_rows(ax, [ranking.models[i] for i in order], 5.4 + side)
     _intervals(ax, ranking, order)
@@ -64,7 +64,7 @@ def plot_anom(ranking: Ranking, ax: Axes | None = None, sort: bool = True) -> Ax
     ax = model_rows(ax, [ranking.models[i] for i in order])
     verdict, ranks = ranking.anom, ranking.mean_ranks[order]
     better, worse = verdict.better[0, order], verdict.worse[0, order]
-    centre = (len(order) + 1) / 2
+    centre = (verdict.lower + verdict.upper) / 2
     ax.axvspan(verdict.lower, verdict.upper, color=MUTED, alpha=0.13, linewidth=0)
     ax.axvline(centre, color=INK, linewidth=0.8)
     kinds = ((better, COLOURS[0], "<"), (worse, COLOURS[1], ">"), (~better & ~worse, MUTED, "o"))
@@ -73,7 +73,8 @@ def plot_anom(ranking: Ranking, ax: Axes | None = None, sort: bool = True) -> Ax
         ax.hlines(rows, centre, ranks[rows], colour, linewidth=1.2)
         ax.plot(ranks[rows], rows, marker, color=colour, markersize=6)
     rank_axis(ax, min(ranks.min(), verdict.lower), max(ranks.max(), verdict.upper), len(order))
-    headline(ax, f"ANOM finds {better.sum()} better than average and {worse.sum()} worse")
+    above, below = better.sum() or "none", worse.sum() or "none"
+    headline(ax, f"ANOM finds {above} better than average and {below} worse")
     return ax
 
 

@@ -1,6 +1,7 @@
 """Figures with a row for each model, sized so that every name stays whole and legible."""
 
 import textwrap
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,14 +17,18 @@ LINE_INCHES = 0.15
 
 
 def wrapped(names: Sequence[str]) -> list[str]:
-    return [plain(textwrap.fill(name, 38, break_on_hyphens=False)) for name in names]
+    """One wrapped name makes every row taller, so names wrap only if some name is very long."""
+    width = 38 if max(map(len, names)) > 50 else 50
+    return [plain(textwrap.fill(name, width, break_on_hyphens=False)) for name in names]
 
 
 def name_inches(labels: Sequence[str]) -> float:
     """The width of the widest label."""
     font = FontProperties(size=NAME_SIZE)
     lines = sorted((line for label in labels for line in label.split("\n")), key=len)[-8:]
-    return max(text_to_path.get_text_width_height_descent(x, font, False)[0] for x in lines) / 70
+    with warnings.catch_warnings(action="ignore"):  # letters that the font lacks
+        sizes = [text_to_path.get_text_width_height_descent(x, font, False) for x in lines]
+    return max(width for width, _, _ in sizes) / 70
 
 
 def row_inches(labels: Sequence[str]) -> float:
@@ -39,7 +44,8 @@ def model_rows(ax: Axes | None, names: Sequence[str], width: float = 5.6) -> Axe
         ax = new_figure(width + name_inches(labels) + 0.3, height).add_subplot()
     ax.set_yticks(range(len(labels)), labels, fontsize=NAME_SIZE)
     ax.set_ylim(len(labels) - 0.4, -0.6)
-    ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="y", left=False, length=0)
+    ax.yaxis.set_label_coords(0, 0.5)  # placing even an empty label measures every name
     ax.spines[["top", "right", "left"]].set_visible(False)
     return ax
 
@@ -73,7 +79,10 @@ def headline(ax: Axes, text: str) -> None:
     """A title that wraps to the width of the axes."""
     beside = name_inches([label.get_text() for label in ax.get_yticklabels()] or [""])
     inches = min(ax.bbox.width / 0.775, ax.figure.bbox.width) / ax.figure.dpi - beside - 0.5
-    ax.set_title(plain(textwrap.fill(text, max(int(inches * 12), 24))), loc="left", fontsize=10.5)
+    title = plain(textwrap.fill(text, max(int(inches * 12), 24)))
+    has_top_ticks = ax.xaxis.get_tick_params().get("labeltop")
+    # An explicit height spares measuring every name again, each time the figure is drawn.
+    ax.set_title(title, loc="left", fontsize=10.5, y=1, pad=22 if has_top_ticks else 6)
 
 
 def lanes(spans: Sequence[tuple[float, float]], gap: float = 0) -> list[int]:

@@ -1,5 +1,6 @@
 """The look that all figures share, and how they are saved."""
 
+import warnings
 from io import BytesIO
 from pathlib import Path
 
@@ -29,20 +30,21 @@ def tidy(ax: Axes) -> None:
     ax.set_axisbelow(True)
 
 
-def to_svg(figure: Figure) -> bytes:
-    """The same bytes for the same figure, whenever it is drawn."""
-    buffer = BytesIO()
-    with rc_context({"svg.hashsalt": "deadheat"}):
-        figure.savefig(buffer, format="svg", metadata={"Date": None})
-    return buffer.getvalue()
-
-
 def images(figure: Figure) -> dict[str, bytes]:
-    """The figure as `svg` and as `png`."""
-    svg, png = to_svg(figure), BytesIO()
-    figure.set_layout_engine(None)  # the layout is already solved
-    figure.savefig(png, format="png", dpi=130, metadata={"Software": None})
-    return {"svg": svg, "png": png.getvalue()}
+    """The figure as `svg` and as `png`: the same bytes for the same figure, whenever drawn."""
+    svg, png = BytesIO(), BytesIO()
+    settings = {"svg.hashsalt": "deadheat", "svg.fonttype": "none"}
+    with rc_context(settings), warnings.catch_warnings():
+        # The SVG keeps its text as text, so a browser shows the letters that this font lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.set_dpi(130)
+        if layout := figure.get_layout_engine():  # solved once, rather than for each format
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(svg, format="svg", dpi=130, metadata={"Date": None})
+        quick = {"compress_level": 3}
+        figure.savefig(png, format="png", dpi=130, metadata={"Software": None}, pil_kwargs=quick)
+    return {"svg": svg.getvalue(), "png": png.getvalue()}
 
 
 def save(figure: Figure, folder: Path, name: str) -> bytes:

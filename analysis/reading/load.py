@@ -44,6 +44,8 @@ def load(sources: Sources, options: ReadOptions) -> ErrorTable | WindowLosses:
         return sources
     if isinstance(sources, Scored):
         return _from_forecasts(sources, options, set())
+    if isinstance(sources, np.ndarray) and sources.ndim == 2 and sources.dtype.kind in "fiu":
+        return _checked(cleaning.choose_models(_numbered(sources), options, set()), options)
     listed = _listed(sources)
     frames = [_read(source, options) for source in listed]
     ignored = set(map(identity, options.ignore))
@@ -95,6 +97,15 @@ def table_from(errors: pd.DataFrame, options: ReadOptions, notes: Sequence[str] 
 def _computed(errors: pd.DataFrame, notes: Sequence[str]) -> Results:
     series, models = (labels.astype(str).to_numpy(object) for labels in errors.axes)
     return Results(errors.to_numpy(float), series, models, notes=tuple(notes))
+
+
+def _numbered(errors: np.ndarray) -> Results:
+    """A bare array holds nothing but results, so there is no layout to find."""
+    check_size(*errors.shape)
+    series = [str(row) for row in range(errors.shape[0])]
+    models = [f"model {column + 1}" for column in range(errors.shape[1])]
+    values = np.ma.filled(errors.astype(float, copy=False), np.nan)
+    return Results(values, np.array(series, object), np.array(models, object))
 
 
 def _listed(sources: Source | Sequence[Source]) -> list[Source]:

@@ -36,12 +36,14 @@ def without_summaries(frame: pd.DataFrame, column: str, beside: str | None = Non
     if labels.dtype.kind in "fiuMmb":
         return frame
     codes, distinct = pd.factorize(labels, use_na_sentinel=False)
-    distinct = as_labels(pd.Series(distinct)).str.strip()
+    distinct = as_labels(pd.Series(distinct))
     summary = distinct.str.fullmatch(_SUMMARY, case=False).to_numpy(bool)[codes]
     if not summary.any():
         return frame
     start = len(frame)
-    while start and (summary[start - 1] or re.fullmatch(_STATISTIC, distinct[codes[start - 1]])):
+    while start and (
+        summary[start - 1] or re.fullmatch(_STATISTIC, distinct[codes[start - 1]].strip())
+    ):
         start -= 1
     summary[start:] = summary[start:].any()
     note = f"Left out as a summary, not a series: {listing(labels[summary].unique())}."
@@ -56,6 +58,7 @@ def sums_up(line: np.ndarray, others: np.ndarray, named: bool = False) -> bool:
     shown = np.isfinite(line)
     if len(others) < (2 if named else 4) or not shown.any():
         return False
+    shown = np.flatnonzero(shown)[: 1000 if named else 8]  # enough to tell, on a table of any size
     line, others = line[shown], others[:, shown]
     digits = next((d for d in range(9) if np.allclose(line.round(d), line, 1e-12, 0)), 9)
     slack = 0.51 * 10.0**-digits + 1e-6 * np.abs(line)

@@ -50,6 +50,7 @@ def write_judgement(
     result: "Judgement", folder: Path, extra: Mapping[str, tuple["Figure", str]]
 ) -> None:
     from deadheat.analysis.figures.style import save
+    from deadheat.console import progress, stderr
     from deadheat.reports.page import render
     from deadheat.reports.tables import write_csv, write_tables
 
@@ -61,9 +62,12 @@ def write_judgement(
         for section in result.sections()
     ]
     figures = {}
-    for name in (name for section in sections for name in section.views):
-        figure = views[name].draw().figure.figure
-        figures[name] = save(figure, folder / "figures", name), views[name].caption
+    wanted = [name for section in sections for name in section.views]
+    with progress("Drawing", len(wanted), stderr.is_terminal) as advance:
+        for name in wanted:
+            figure = views[name].draw().figure.figure
+            figures[name] = save(figure, folder / "figures", name), views[name].caption
+            advance(1)
     for name, (figure, caption) in extra.items():
         figures[name] = save(figure, folder / "figures", name), caption
     if extra:
