@@ -10,9 +10,9 @@ import numpy as np
 from deadheat.analysis.differences import FlipTally, MomentTally, TableTally
 from deadheat.analysis.flips import IN_SIMULATION
 from deadheat.analysis.jit import inlined, kernel
+from deadheat.analysis.simd import load, store
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
 from deadheat.simulate.engine.generator import LANES, ROW, SPAN
-from deadheat.simulate.engine.simd import load, store
 from deadheat.simulate.engine.squares import add_squares, transpose
 from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
 

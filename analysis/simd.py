@@ -1,0 +1,250 @@
+"""Fixed-width vectors for Numba kernels, with the usual operators.
+
+LLVM maps them to whatever the processor has (AVX-512, AVX2, NEON), with the same results on all.
+A plain number beside a vector takes the vector's type and fills every lane.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+Vector = Any  # as kernels' annotations see it
+Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
+primitive: Callable[[Callable[..., Typed]], Any] = intrinsic(prefer_literal=True)
+
+
+class VectorType(types.Type):
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Vector({dtype} x {width})")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        lane = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(lane, vector.width))
+
+
+def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    positions = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
+    return builder.shuffle_vector(vector, vector, positions)
+
+
+def _operands(context: Any, builder: Any, kinds: Any, values: Any) -> tuple[VectorType, list[Any]]:
+    """The values as vectors like the first vector among them; a narrower one is repeated."""
+    vector = next(kind for kind in kinds if isinstance(kind, VectorType))
+    converted = []
+    for kind, value in zip(kinds, values, strict=True):
+        if not isinstance(kind, VectorType):
+            number = context.cast(builder, value, kind, vector.dtype)
+            blank = ir.Constant(ir.VectorType(number.type, 1), None)
+            value = builder.insert_element(blank, number, ir.IntType(32)(0))
+        value = _pick(builder, value, [lane % value.type.count for lane in range(vector.width)])
+        converted.append(value)
+    return vector, converted
+
+
+def _define(operation: Any, for_floats: str, for_integers: str, compares: bool = False) -> None:
+    @type_callable(operation)
+    def _result(context: Any) -> Any:
+        def result(left: Any, right: Any) -> VectorType | None:
+            vector = next((kind for kind in (left, right) if isinstance(kind, VectorType)), None)
+            return VectorType(types.boolean, vector.width) if vector and compares else vector
+
+        return result
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector, operands = _operands(context, builder, signature.args, values)
+        name = for_floats if isinstance(vector.dtype, types.Float) else for_integers
+        if compares:
+            return getattr(builder, name)("<" if operation is operator.lt else "==", *operands)
+        unsigned_shift = name == "ashr" and not vector.dtype.signed
+        return getattr(builder, "lshr" if unsigned_shift else name)(*operands)
+
+    for kinds in [(VectorType, VectorType), (VectorType, types.Number), (types.Number, VectorType)]:
+        lower_builtin(operation, *kinds)(emit)
+
+
+_define(operator.add, "fadd", "add")
+_define(operator.iadd, "fadd", "add")
+_define(operator.sub, "fsub", "sub")
+_define(operator.mul, "fmul", "mul")
+_define(operator.truediv, "fdiv", "")
+_define(operator.and_, "", "and_")
+_define(operator.or_, "", "or_")
+_define(operator.xor, "", "xor")
+_define(operator.lshift, "", "shl")
+_define(operator.rshift, "", "ashr")
+_define(operator.lt, "fcmp_ordered", "icmp_signed", compares=True)
+_define(operator.eq, "fcmp_ordered", "icmp_signed", compares=True)
+
+
+def llvm(builder: Any, name: str, *operands: Any) -> Any:
+    kind = operands[0].type
+    function = cgutils.get_or_insert_function(
+        builder.module,
+        ir.FunctionType(kind, [kind] * len(operands)),
+        f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}",
+    )
+    return builder.call(function, operands)
+
+
+def _call(name: str, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return llvm(builder, name, *_operands(context, builder, signature.args, values)[1])
+
+
+def pieces(builder: Any, vector: Any, lanes: int) -> list[Any]:
+    starts = range(0, vector.type.count, lanes)
+    return [_pick(builder, vector, list(range(start, start + lanes))) for start in starts]
+
+
+@primitive
+def fma(typing: Any, vector: Any, factor: Any, addend: Any) -> Typed:
+    """vector * factor + addend, rounded once."""
+    return vector(vector, factor, addend), lambda *arguments: _call("fma", *arguments)
+
+
+@primitive
+def sqrt(typing: Any, vector: Any) -> Typed:
+    return vector(vector), lambda *arguments: _call("sqrt", *arguments)
+
+
+@primitive
+def absolute(typing: Any, vector: Any) -> Typed:
+    return vector(vector), lambda *arguments: _call("fabs", *arguments)
+
+
+@primitive
+def count_true(typing: Any, condition: Any) -> Typed:
+    """The number of lanes in which a comparison holds, for up to 64 lanes."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.bitcast(values[0], ir.IntType(condition.width))
+        return builder.ctpop(builder.zext(bits, ir.IntType(64)))
+
+    return types.int64(condition), emit
+
+
+@primitive
+def floor(typing: Any, vector: Any) -> Typed:
+    return vector(vector), lambda *arguments: _call("floor", *arguments)
+
+
+@primitive
+def where(typing: Any, condition: Any, vector: Any, otherwise: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        _, options = _operands(context, builder, signature.args[1:], values[1:])
+        return builder.select(values[0], *options)
+
+    return vector(condition, vector, otherwise), emit
+
+
+@primitive
+def cast(typing: Any, vector: Any, dtype: Any) -> Typed:
+    """Each lane's value as another type, like `astype`."""
+    old, new = vector.dtype, dtype.dtype
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if isinstance(old, types.Float):
+            name = "fpext" if isinstance(new, types.Float) else "fptosi"
+        elif isinstance(new, types.Float):
+            name = "sitofp" if getattr(old, "signed", False) else "uitofp"
+        else:
+            name = "trunc" if getattr(old, "bitwidth", 1) > new.bitwidth else "zext"
+        return getattr(builder, name)(values[0], context.get_value_type(signature.return_type))
+
+    return VectorType(new, vector.width)(vector, dtype), emit
+
+
+@primitive
+def view(typing: Any, vector: Any, dtype: Any) -> Typed:
+    """The same bits as another type of the same size."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(signature.return_type))
+
+    return VectorType(dtype.dtype, vector.width)(vector, dtype), emit
+
+
+@primitive
+def fold(typing: Any, vector: Any, width: Any) -> Typed:
+    """The sum of a wide vector's consecutive pieces of `width` lanes, taken in order."""
+    lanes = width.literal_value
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        add = builder.fadd if isinstance(vector.dtype, types.Float) else builder.add
+        return reduce(add, pieces(builder, values[0], lanes))
+
+    return VectorType(vector.dtype, lanes)(vector, width), emit
+
+
+@primitive
+def count_less(typing: Any, left: Any, right: Any, width: Any) -> Typed:
+    """`fold(cast(left < right, int32), width)` for float32, up to 32 pieces, in fewer steps."""
+    lanes = width.literal_value
+    counts = ir.VectorType(ir.IntType(32), lanes)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        # A difference's sign bit stands for the comparison, whose masks LLVM would repack on AVX2.
+        pairs = zip(*(pieces(builder, value, lanes) for value in values[:2]), strict=True)
+        gaps = [builder.bitcast(builder.fsub(*pair), counts) for pair in pairs]
+        zero, one, top = (ir.Constant(counts, [number] * lanes) for number in (0, 1, 31))
+        if "+avx512vbmi2" not in context.codegen().magic_tuple()[2]:
+            return reduce(builder.add, [builder.lshr(gap, top) for gap in gaps])
+        # Here one instruction shifts a sign bit into a word, and one counts the bits.
+        signs = reduce(lambda word, gap: llvm(builder, "fshl", word, gap, one), gaps, zero)
+        return llvm(builder, "ctpop", signs)
+
+    return VectorType(types.int32, lanes)(left, right, width), emit
+
+
+@primitive
+def halves(typing: Any, vector: Any) -> Typed:
+    """The low and the high 32 bits of 64-bit lanes."""
+    result = types.UniTuple(VectorType(types.int32, vector.width), 2)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        words = builder.bitcast(values[0], ir.VectorType(ir.IntType(32), 2 * vector.width))
+        parts = [_pick(builder, words, list(range(half, 2 * vector.width, 2))) for half in (0, 1)]
+        return context.make_tuple(builder, result, parts)
+
+    return result(vector), emit
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, kind: Any) -> Any:
+    array_type, index_type = signature.args[:2]
+    array = context.make_array(array_type)(context, builder, values[0])
+    given = cgutils.unpack_tuple(builder, values[1])
+    index = [
+        context.cast(builder, value, old, types.intp)
+        for value, old in zip(given, index_type, strict=True)
+    ]
+    pointer = cgutils.get_item_pointer(context, builder, array_type, array, index)
+    return builder.bitcast(pointer, kind.as_pointer())
+
+
+@primitive
+def load(typing: Any, array: Any, index: Any, width: Any) -> Typed:
+    """`width` consecutive elements of a C-ordered array, from the tuple `index` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = context.get_value_type(signature.return_type)
+        return builder.load(_address(context, builder, signature, values, kind), align=1)
+
+    return VectorType(array.dtype, width.literal_value)(array, index, width), emit
+
+
+@primitive
+def store(typing: Any, array: Any, index: Any, vector: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, values[2].type)
+        builder.store(values[2], address, align=1)
+
+    return types.void(array, index, vector), emit
