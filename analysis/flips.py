@@ -11,11 +11,15 @@ from functools import lru_cache
 import numpy as np
 
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.jit import inlined, kernel
+from deadheat.analysis.jit import kernel
+from deadheat.analysis.simd import cast, load, store
 
 ON_A_TABLE, IN_SIMULATION = 2**14, 2**9
 SMALLEST_ALPHA, MOST_VECTORS = 1e-5, 2**17
 FEWEST_IN_TAIL = 5  # of the vectors, at least this many lie beyond the critical value
+
+_BLOCK = 16
+_SIGNS = np.float32(-1) ** np.bitwise_count(np.arange(_BLOCK)[:, None] & np.arange(_BLOCK))
 
 
 def count_vectors(usual: int, alpha: float) -> int:
@@ -35,36 +39,19 @@ def slots(n_vectors: int, seed: int) -> np.ndarray:
 
 
 @kernel
-def transform(by_slot: np.ndarray, by_vector: np.ndarray, spare: np.ndarray) -> None:
-    """Turn sums by slot into sums by sign vector. All three arrays have one length."""
-    n_bits = 0
-    while 1 << n_bits < len(by_slot):
-        n_bits += 1
-    source = by_slot
-    for remaining in range((n_bits + 1) // 2, 0, -1):
-        target = by_vector if remaining % 2 else spare
-        if remaining == 1 and n_bits % 2:
-            _combine_twos(source, target)
-        else:
-            _combine_fours(source, target)
-        source = target
-
-
-@inlined
-def _combine_twos(source: np.ndarray, target: np.ndarray) -> None:
-    """Every pass has this shape, which vectorises where the textbook's short strides do not."""
-    half = np.uint64(len(source) // 2)
-    for i in range(half):
-        a, b = source[2 * i], source[2 * i + 1]
-        target[i], target[half + np.uint64(i)] = a + b, a - b
-
-
-@inlined
-def _combine_fours(source: np.ndarray, target: np.ndarray) -> None:
-    """Two passes in one."""
-    size = len(source) // 4
-    first, second, third, fourth = target, target[size:], target[2 * size :], target[3 * size :]
-    for i in range(size):
-        a, b, c, d = source[4 * i], source[4 * i + 1], source[4 * i + 2], source[4 * i + 3]
-        first[i], second[i] = (a + b) + (c + d), (a - b) + (c - d)
-        third[i], fourth[i] = (a + b) - (c + d), (a - b) - (c - d)
+def flip(bundles: np.ndarray, slots: np.ndarray, sums: np.ndarray) -> None:
+    """Fill `sums` with the bundles' sum under each sign vector."""
+    sums[:] = 0
+    # A table of signs serves a slot's last four bits, so the passes below move whole blocks.
+    for bundle in range(len(bundles)):
+        signs = cast(load(_SIGNS, (slots[bundle] % _BLOCK, 0), _BLOCK), sums.dtype)
+        at = (slots[bundle] // _BLOCK * _BLOCK,)
+        store(sums, at, load(sums, at, _BLOCK) + signs * bundles[bundle])
+    stride = _BLOCK
+    while stride < len(sums):
+        for block in range(len(sums) // (2 * _BLOCK)):
+            low = block * _BLOCK + (block * _BLOCK & -stride)  # the stride's own bit is clear
+            kept, flipped = load(sums, (low,), _BLOCK), load(sums, (low + stride,), _BLOCK)
+            store(sums, (low,), kept + flipped)
+            store(sums, (low + stride,), kept - flipped)
+        stride *= 2

@@ -12,6 +12,8 @@ from deadheat.analysis.scale import Scaled, rescale
 from deadheat.analysis.table import ErrorTable
 
 SERIES_PER_BLOCK = 512  # a block of every model's values stays in cache
+HASH_ROUNDS = 3
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,17 +49,40 @@ class PairedTable:
     def _excess(self) -> np.ndarray:
         """Series x models, above each series' best, in an order that the file's cannot change.
 
-        Values come before names in that order because a bare array's names are its row numbers.
+        Values come before names in that order, because a bare array's names are its row numbers.
         """
         values = self.scaled.values
         best = values.min(axis=1)
         order = np.argsort(best)
         if not np.diff(best[order]).all():
-            second = np.partition(values, 1, axis=1)[:, 1]
-            order = np.lexsort((np.array(self.table.series, object), second, best))
+            prints = _fingerprints(np.ascontiguousarray(self.table.errors).view(np.uint64))
+            order = np.lexsort((prints, best))
+            if not np.diff(prints[order]).all():
+                order = np.lexsort((np.array(self.table.series, object), prints, best))
         excess = np.ascontiguousarray(values[order])
         excess -= best[order, None]
         return excess
+
+
+@kernel
+def _fingerprints(bits: np.ndarray) -> np.ndarray:
+    """A hash of each series that survives any shuffle of rows and columns.
+
+    Rows and columns are hashed in turn from their values and each other's hashes, which also
+    tells apart series that hold the same values in different places, as ranks do.
+    """
+    rows, columns = np.zeros(len(bits), np.uint64), np.zeros(bits.shape[1], np.uint64)
+    for _ in range(HASH_ROUNDS):
+        earlier, columns = columns, np.zeros_like(columns)
+        for i in range(len(rows)):
+            own, rows[i] = rows[i], 0
+            for j in range(len(columns)):
+                mixed = (bits[i, j] + own) * _ODD + earlier[j]
+                mixed = (mixed ^ mixed >> np.uint64(32)) * _ODD
+                mixed ^= mixed >> np.uint64(29)
+                rows[i] += mixed
+                columns[j] += mixed
+    return rows
 
 
 @kernel

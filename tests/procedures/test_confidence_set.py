@@ -30,12 +30,13 @@ def test_reference_sets(shared, paired, file, expected):
     assert set(frame.columns[p_values(paired(frame)) > 0.05]) == set(expected.split(","))
 
 
-@pytest.mark.parametrize("size", [2, 64, 512])
-def test_the_transform_multiplies_by_hadamards_matrix(size):
-    slots = np.random.default_rng(0).normal(size=size)
-    flipped = np.empty_like(slots)
-    flips.transform(slots, flipped, np.empty_like(slots))
-    np.testing.assert_allclose(flipped, slots @ linalg.hadamard(size), atol=1e-12)
+@pytest.mark.parametrize(("n_bundles", "n_vectors"), [(3, 32), (100, 512), (1024, 1024)])
+def test_sign_vectors_are_rows_of_hadamards_matrix(n_bundles, n_vectors):
+    bundles, sums = np.random.default_rng(0).normal(size=n_bundles), np.empty(n_vectors)
+    slots = flips.slots(n_vectors, 0)
+    flips.flip(bundles, slots, sums)
+    expected = bundles @ linalg.hadamard(n_vectors)[slots[:n_bundles]]
+    np.testing.assert_allclose(sums, expected, atol=1e-11)
 
 
 @given(arrays(float, (12, 4), elements=st.sampled_from([0, 1, 2, 3, 9, np.inf])), st.randoms())
@@ -47,9 +48,16 @@ def test_order_does_not_matter_and_copies_share_their_fate(paired, errors, rando
     assert p[3] == p[4] and p.max() == 1
 
 
-def test_a_bare_array_may_be_shuffled_too(paired):
-    errors = np.random.default_rng(0).lognormal(size=(40, 5))
-    np.testing.assert_array_equal(p_values(paired(errors)), p_values(paired(errors[::-1])))
+@pytest.mark.parametrize("kind", ["errors", "ranks", "hits", "counts"])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_bare_array_may_be_shuffled_too(paired, kind, seed):
+    rng = np.random.default_rng(seed)
+    errors = rng.lognormal(np.arange(6) / 10, size=(60, 6))
+    ranks = 1 + errors.argsort().argsort()
+    errors = {"errors": errors, "ranks": ranks, "hits": errors > 1, "counts": errors // 1}[kind]
+    rows, columns = rng.permutation(60), rng.permutation(6)
+    shuffled = p_values(paired(errors[rows][:, columns]))
+    np.testing.assert_array_equal(shuffled, p_values(paired(errors))[columns])
 
 
 def test_a_small_alpha_gets_enough_sign_vectors(paired):
