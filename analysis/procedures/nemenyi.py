@@ -29,11 +29,17 @@ def range_tail(q: np.ndarray | float, k: int) -> np.ndarray:
 @cache
 def range_quantile(k: int, alpha: float) -> float:
     """The studentized range's upper alpha point, for infinite degrees of freedom."""
-    low, high = 0.0, 60.0
-    for _ in range(56):
-        middle = (low + high) / 2
-        low, high = (middle, high) if range_tail(middle, k) > alpha else (low, middle)
-    return high
+
+    def miss(q: float) -> float:
+        return float(np.log(range_tail(q, k) / alpha))
+
+    # Secant steps from Bonferroni's bound: SciPy's root finders take longer to import than this.
+    new = float(-np.sqrt(2) * special.ndtri(alpha / (k * (k - 1))))
+    old, old_miss, new_miss = new + 0.1, miss(new + 0.1), miss(new)
+    while min(abs(new_miss), abs(old - new)) > 1e-13 and old_miss != new_miss:
+        old, old_miss, new = new, new_miss, new - new_miss * (new - old) / (new_miss - old_miss)
+        new_miss = miss(new)
+    return new
 
 
 def rank_error(n_entries: int, n_series: float) -> float:
