@@ -27,7 +27,7 @@ def choose_forecasters(models: Models | None, lags: Lags) -> dict[str, Forecaste
         models = [name for name in BUILT_IN if name != "seasonal_naive" or lags.season > 1]
     if isinstance(models, str):
         models = [name for name in models.split(",") if name.strip()]
-    if not isinstance(models, Iterable):
+    if not isinstance(models, Iterable) or hasattr(models, "predict"):  # a forest is iterable
         models = [models]
     pairs = models.items() if isinstance(models, Mapping) else [(_name(m), m) for m in models]
     chosen = {}

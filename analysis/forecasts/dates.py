@@ -14,6 +14,8 @@ from deadheat.analysis.forecasts.spacing import evenly_spaced
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})(?![\d:])(.*)")
 _PAST_DECEMBER = re.compile(r"\d{4}[-/.](1[3-9]|[2-9]\d)")
 _OFFSET = re.compile(r"(?<=\d)(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)$")
+# Seconds in a unit, the origin, and the smallest count that is taken for a date.
+_COUNTS = ((86400, "1899-12-30", 1e4), (1, "1970", 1e8), (1e-3, "1970", 1e11))
 # Spellings that pandas refuses or misreads, each with one that it reads right.
 _RESPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -51,8 +53,11 @@ def read_times(column: pd.Series, day_first: bool | None = None) -> Times:
 def read_together(columns: list[pd.Series], day_first: bool | None) -> list[Times]:
     """On one clock, and with one order of day and month: a few cutoffs seldom show theirs."""
     codes, written = zip(*map(_factorized, columns), strict=True)
+    called_dates = any(re.search("date|stamp", str(c.name), re.IGNORECASE) for c in columns)
     try:
         times, notes = _parse(written[0].append(list(written[1:])), day_first)
+        if times.dtype.kind != "M":
+            times = _from_counts(times, called_dates)
     except InputError as error:
         names = " or ".join(repr(column.name) for column in columns)
         raise InputError(f"Column {names}: {error}") from None
@@ -121,13 +126,20 @@ def _from_numbers(numbers: np.ndarray) -> np.ndarray:
             dates = pd.to_datetime(whole.astype(str), format=layout, errors="coerce")
             if not dates.hasnans:
                 return dates.to_numpy()
-    # Spreadsheets' day counts and Unix times: months are uneven unless they are read as dates.
-    for unit, origin, low in (("D", "1899-12-30", 1e4), ("s", "1970", 1e8), ("ms", "1970", 1e11)):
-        if low < whole.max() < low * 50 and len(whole) > 2:
-            dates = pd.DatetimeIndex(np.datetime64(origin, "s") + whole.astype(f"m8[{unit}]"))
-            if dates.is_normalized and (dates.is_month_start.all() or dates.is_month_end.all()):
-                return dates.to_numpy()
     return whole
+
+
+def _from_counts(numbers: np.ndarray, called_dates: bool) -> np.ndarray:
+    """Spreadsheets' day counts and Unix times are dates if called so, or if they fall on months."""
+    for seconds, origin, low in _COUNTS:
+        if low < numbers.min() and numbers.max() < low * 50:
+            offsets = np.round(numbers * seconds).astype(np.int64).astype("m8[s]")
+            dates = pd.DatetimeIndex(np.datetime64(origin, "s") + offsets)
+            edges = dates.is_month_start.all() or dates.is_month_end.all()
+            monthly = edges and dates.is_normalized and len(dates) > 2
+            if (called_dates or monthly) and dates.nunique() == len(set(numbers)):
+                return dates.to_numpy()
+    return numbers
 
 
 def _from_day_and_month(

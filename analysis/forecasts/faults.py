@@ -6,12 +6,13 @@ from contextlib import contextmanager
 import numpy as np
 
 from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading.names import printable
 
 _SHOWN = 5
 
 
 def list_some(positions: Sequence[int] | np.ndarray, describe: Callable[[int], str]) -> str:
-    shown = ", ".join(describe(position) for position in positions[:_SHOWN])
+    shown = ", ".join(printable(describe(position)) for position in positions[:_SHOWN])
     return shown if len(positions) <= _SHOWN else f"{shown} and {len(positions) - _SHOWN:,} more"
 
 

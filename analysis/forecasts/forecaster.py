@@ -14,7 +14,7 @@ class Forecaster:
     """`fit(training)` returns `predict(context, horizon)`.
 
     A `batched` model gets series x periods arrays; any other gets one series at a time. It is
-    never asked for more than `reach` steps at once.
+    never asked for more than `reach` steps at once, nor shown more than `most_context` periods.
     """
 
     fit: Callable[[np.ndarray], Predict]
@@ -22,6 +22,7 @@ class Forecaster:
     reach: int | None = None
     least_context: int = 1
     least_training: int = 1
+    most_context: int | None = None
 
 
 def _seasonal_naive(context: np.ndarray, horizon: int, season: int) -> np.ndarray:

@@ -16,7 +16,7 @@ from deadheat.analysis.reading.options import ReadOptions
 def read_history(options: ReadOptions) -> Panel:
     """The history may name its columns as the forecasts do, or in a usual way of its own."""
     assert options.history is not None
-    frame = open_table(options.history, replace(options, sheet=None))
+    frame = open_table(options.history, replace(options, sheet=None, ignore=()))
 
     def if_there(names: str | None) -> str | None:
         return names if names and all(find_column(frame, n) for n in names.split(",")) else None

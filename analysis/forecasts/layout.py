@@ -10,7 +10,7 @@ import pandas as pd
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.forecasts.dates import holds_dates
 from deadheat.analysis.reading.columns import find_column, holds_numbers, require_column, with_note
-from deadheat.analysis.reading.names import MODEL, UNNAMED, key, listing
+from deadheat.analysis.reading.names import MODEL, ROW_NUMBERS, UNNAMED, key, listing
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.reading.summaries import without_summaries
 
@@ -25,7 +25,6 @@ FORECAST = ("predicted_level", "forecast", "prediction", "predicted", "pred", "y
 _AZURE = re.compile(r"_automl_(actual|forecast)(?!_origin$)(_.*)?", re.IGNORECASE)
 _SPREAD = re.compile(r".+[-_. ]((lo|hi)[-_. ][\d.]+|ql[\d.]+|lower|upper)", re.IGNORECASE)
 _MEDIAN = re.compile(r"(.+)[-_. ]median", re.IGNORECASE)
-_ROW_NUMBER = ("", "index", "level0", "row", "id", "no", "nr")
 _FOOTER_ROWS = 20
 
 
@@ -93,8 +92,7 @@ def named(frame: pd.DataFrame, given: str | None, usual: Sequence[str]) -> str |
 
 def other_columns(frame: pd.DataFrame, *taken: str | None) -> list[str]:
     """What is left, without row numbers."""
-    rest = (column for column in frame.columns if column not in taken)
-    return [c for c in rest if key(c) not in _ROW_NUMBER and not UNNAMED.fullmatch(c)]
+    return [c for c in frame.columns if c not in taken and not _numbers_rows(frame, c)]
 
 
 def time_column(frame: pd.DataFrame, given: str | None, *taken: str | None) -> str | None:
@@ -121,10 +119,10 @@ def series_columns(
     if given and "," in given and not find_column(frame, given):
         return tuple(require_column(frame, name.strip()) for name in given.split(","))
     keys = [column for column in within if column]
-    if column := named(frame, given, SERIES):
-        numbers_rows = not given and key(column) == "id" and keys and frame[column].is_unique
-        if not numbers_rows:
-            return (column,)
+    column = named(frame, given, SERIES)
+    may_number_rows = not given and keys and key(column) == "id"
+    if column and not (may_number_rows and frame[column].nunique() > len(frame) / 2):
+        return (column,)
     texts = [c for c in frame.columns if c not in (*taken, column) and not holds_numbers(frame, c)]
     if keys and texts:
         repeats = frame.duplicated([*keys, *texts]).sum()
@@ -137,11 +135,11 @@ def series_columns(
 
 def without_totals(frame: pd.DataFrame, series: Sequence[str], when: str | None) -> pd.DataFrame:
     """Drop closing rows of totals. A `Total` that has dates is a series, as in a hierarchy."""
+    if when and re.search(r"\d", str(frame[when].iloc[-1])):
+        return frame
     footer = frame.tail(_FOOTER_ROWS)
     if when:
         footer = footer[~footer[when].astype(str).str.contains(r"\d", na=False)]
-    if footer.empty:
-        return frame
     kept = footer.astype(str)
     for column in filter(None, (frame.columns[0], *series, when)):
         kept = without_summaries(kept, column)
@@ -158,6 +156,16 @@ def is_spread(column: str, columns: Sequence[str]) -> bool:
 
 def unused_note(columns: Sequence[str]) -> tuple[str, ...]:
     return (f"Columns not used: {listing(columns, 5)}.",) if columns else ()
+
+
+def _numbers_rows(frame: pd.DataFrame, column: str) -> bool:
+    """The name is not enough: `NO` may be Norway, and `index` a price."""
+    if UNNAMED.fullmatch(column) or key(column) not in ("", *ROW_NUMBERS):
+        return bool(UNNAMED.fullmatch(column))
+    counts = pd.to_numeric(frame[column], errors="coerce").dropna()
+    if counts.empty or not counts.is_unique or (counts % 1).any():
+        return False
+    return column in ("index", "level_0") or np.ptp(counts.to_numpy()) < 2 * len(counts)
 
 
 def _has_fractions(frame: pd.DataFrame, column: str) -> bool:

@@ -71,7 +71,8 @@ def build_panel(rows: Observations, missing: str | None, ignore_gaps: bool | Non
     def cell(row: int) -> str:
         return f"{names[series[row]]} at {spell(times.distinct[time[row]])}"
 
-    if not isinstance(order, slice) and len(repeats := np.flatnonzero(np.diff(key[order]) == 0)):
+    if not isinstance(order, slice) and (same := np.diff(key[order]) == 0).any():
+        repeats = np.flatnonzero(same & ~np.append(False, same[:-1]))
         raise InputError(
             f"Duplicate timestamps: {list_some(repeats, cell)}. Keep one row for each series and "
             "date, or name the columns that tell series apart with --series-col."

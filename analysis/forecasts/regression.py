@@ -14,6 +14,7 @@ from deadheat.analysis.forecasts.forecaster import Forecaster, Predict
 from deadheat.analysis.forecasts.windows import require_count
 
 MOST_LAGS = 1000
+_PIECE_VALUES = 2**21  # the lags of a long series are never held whole
 _RIDGE = 1e-10  # of the lags' variance: settles collinear lags and changes nothing else
 
 
@@ -40,9 +41,8 @@ class Lags:
 
     def forecaster(self, fit: Callable[[np.ndarray], Predict], batched: bool) -> Forecaster:
         least = self.count or 1
-        return Forecaster(
-            fit, batched, self.reach, least, least_training=2 * least + self.reach + 1
-        )
+        training = 2 * least + self.reach + 1
+        return Forecaster(fit, batched, self.reach, least, training, most_context=MOST_LAGS)
 
 
 def least_squares(lags: Lags) -> Forecaster:
@@ -51,8 +51,8 @@ def least_squares(lags: Lags) -> Forecaster:
         # series x (lags, then targets) x examples
         columns = sliding_window_view(training, training.shape[1] - count - lags.reach + 1, axis=1)
         means = columns.mean(axis=2, keepdims=True)
-        centred = columns - means
-        products = centred @ centred.transpose(0, 2, 1)
+        pieces = np.array_split(columns, columns.size // _PIECE_VALUES + 1, axis=2)
+        products: Any = sum(c @ c.transpose(0, 2, 1) for c in (piece - means for piece in pieces))
         gram = products[:, :count, :count]
         # The second term keeps the round-off in a flat series from being fitted.
         ridge = _RIDGE * (gram.trace(axis1=1, axis2=2) / count + _RIDGE * means[:, 0, 0] ** 2)

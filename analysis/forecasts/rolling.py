@@ -119,16 +119,14 @@ def _roll_block(
     origins = plan.origins(values.shape[-1]).tolist()
     for origin in origins:
         if plan.refit or origin == origins[0]:
-            training = values[..., : plan.training_end(origin, origins[0])]
-            predict = (
-                model.fit(training)
-                if model.batched
-                else partial(_checked, model.fit(training.copy()))
-            )
-        yield _forecast(
-            predict, values[..., plan.context_start(origin) : origin], plan, model.reach
-        )
+            predict = _fit(model, values[..., : plan.training_end(origin, origins[0])])
+        context = values[..., plan.context_start(origin) : origin]
+        yield _forecast(predict, context[..., -(model.most_context or origin) :], plan, model.reach)
         advance(values.size // values.shape[-1])
+
+
+def _fit(model: Forecaster, training: np.ndarray) -> Predict:
+    return model.fit(training) if model.batched else partial(_checked, model.fit(training.copy()))
 
 
 def _forecast(predict: Predict, context: np.ndarray, plan: Plan, reach: int | None) -> np.ndarray:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading.columns import as_labels
@@ -38,17 +40,15 @@ def _code_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     # A name fills a run of rows, and comparing neighbours is much quicker than hashing them.
     starts = _changes(column)
     heads = column.iloc[starts]
-    labels = (as_labels(heads) if heads.dtype.kind == "f" else heads).astype("string[pyarrow]")
-    labels = labels.str.strip().fillna("")
-    if (blank := (labels == "").to_numpy(bool)).any():
+    text = (as_labels(heads) if heads.dtype.kind == "f" else heads).astype("string[pyarrow]")
+    labels = pc.utf8_trim_whitespace(pa.array(text.array)).fill_null("")
+    if (blank := pc.index(labels, "").as_py()) >= 0:
         raise InputError(
-            f"Column {column.name!r} is empty in row {heads.index[blank.argmax()]}. "
-            "Fill it on every row."
+            f"Column {column.name!r} is empty in row {heads.index[blank]}. Fill it on every row."
         )
-    if all((text[1:] > text[:-1]).all() for text in (labels.array, labels.str.lower().array)):
-        codes, names = np.arange(len(labels)), pd.Index(labels.to_numpy(object))
-    else:
-        codes, spellings = encode(labels)
+    codes, names = np.arange(len(labels)), pd.Index(labels.to_pandas(deduplicate_objects=False))
+    if any(pc.any(pc.less_equal(t[1:], t[:-1])).as_py() for t in (labels, pc.utf8_lower(labels))):
+        codes, spellings = encode(names.to_series())
         places, names = pd.factorize(pd.Index(spellings), sort=True)
         codes = places[codes]
     return np.repeat(codes.astype(np.int32), np.diff(starts, append=len(column))), names
@@ -58,9 +58,11 @@ def _changes(column: pd.Series) -> np.ndarray:
     """The rows whose label differs from the one before."""
     values = column.to_numpy() if column.dtype == object else column.array
     try:
-        changes = pd.array(values[1:] != values[:-1], dtype="boolean").to_numpy(bool, na_value=True)
+        changes = values[1:] != values[:-1]
     except TypeError:  # pd.NA among Python objects is neither equal nor unequal
         return np.arange(len(column))
+    if not isinstance(changes, np.ndarray):
+        changes = changes.to_numpy(bool, na_value=True)
     return np.flatnonzero(np.append(True, changes))
 
 

@@ -1,6 +1,7 @@
 """From forecasts and actuals to one error for each series and model."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -49,15 +50,25 @@ class Scored:
 
 def score(frames: dict[str, pd.DataFrame], options: ReadOptions) -> Scored:
     """`frames` come from `read_frame`, keyed by the name that a file's unnamed model takes."""
-    metric = metrics.find_metric(options.metric)
+    return score_each(frames, options, [options.metric])[0]
+
+
+def score_each(
+    frames: dict[str, pd.DataFrame], options: ReadOptions, names: Sequence[str | None]
+) -> list[Scored]:
+    """Read the tables once, and score them by each of the named metrics."""
+    scaled = [m for m in map(metrics.find_metric, names) if m.divisor == "history"]
+    if not names:
+        raise InputError(f"Give at least one metric of {', '.join(metrics.METRICS)}.")
     if options.higher_is_better:
-        raise InputError(f"{metric.label} is an error: leave out --higher-is-better.")
-    if metric.divisor == "history" and options.history is None:
-        raise InputError(f"{metric.label} needs the series' past values. Give --history FILE.")
+        raise InputError("Every metric of forecasts is an error: leave out --higher-is-better.")
+    if scaled and options.history is None:
+        raise InputError(f"{scaled[0].label} needs the series' past values. Give --history FILE.")
     table = read_forecasts(frames, options)
-    history = read_history(options) if metric.divisor == "history" else None
+    history = read_history(options) if scaled else None
     with in_file(", ".join(frame.attrs["name"] for frame in frames.values())):
-        return score_table(with_steps(table, options.steps), options, history)
+        table = with_steps(table, options.steps)
+        return [score_table(table, replace(options, metric=name), history) for name in names]
 
 
 def score_table(table: Forecasts, options: ReadOptions, history: Panel | None) -> Scored:
@@ -115,7 +126,10 @@ def _rows_to_score(
             )
 
     def anywhere(rows: np.ndarray) -> np.ndarray:
-        return np.logical_or.reduceat(rows & marked, table.starts)
+        rows = rows & marked
+        if rows.all() or not rows.any():
+            return np.full(len(table.names), rows[0])
+        return np.logical_or.reduceat(rows, table.starts)
 
     other = "Choose another --metric"
     faults = [

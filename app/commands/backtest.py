@@ -58,6 +58,7 @@ def command(
     series_col: Annotated[str | None, _name("NAME", "The series' column, or several: A,B.")] = None,
     time_col: Annotated[str | None, _name("NAME", "The column of dates or periods.")] = None,
     value_col: Annotated[str | None, _name("NAME", "The column of values.")] = None,
+    ignore: Annotated[list[str] | None, _name("NAME", "Leave out a column. Repeatable.")] = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")
     ] = None,

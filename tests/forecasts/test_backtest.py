@@ -125,6 +125,12 @@ def test_lag_regression_matches_scikit_learn(make_series, library, model_horizon
     np.testing.assert_allclose(found["lag_regression"], found["LinearRegression"], rtol=1e-6)
 
 
+def test_an_ensemble_is_one_model(make_series, library):
+    forest = library("sklearn.ensemble").RandomForestRegressor(2, random_state=0)
+    errors = backtest(make_series([30]), horizon=1, models=forest).errors
+    assert list(errors.columns) == ["RandomForestRegressor"]
+
+
 def test_lag_regression_continues_exact_patterns():
     time = np.arange(60)
     table = periods(flat=np.full(60, 0.1), zero=0 * time, line=1e9 + time, wave=np.sin(time))

@@ -18,6 +18,12 @@ LAYOUTS = {
     "wide": lambda t: wide(t).reset_index(),
     "wide, newest first": lambda t: wide(t)[::-1].reset_index(names="Month"),
     "a row for each series": lambda t: wide(t).T.reset_index(),
+    "year and month": lambda t: t.assign(Year=t["ds"].dt.year, Month=t["ds"].dt.month).drop(
+        columns="ds"
+    ),
+    "year and month name": lambda t: t.assign(
+        year=t["ds"].dt.year, month=t["ds"].dt.strftime("%b")
+    ).drop(columns="ds"),
     "other names": lambda t: t.set_axis(["Shop", "When", "Sales"], axis=1),
     "features": lambda t: t.assign(price=2.5, weather="fine"),
     "text that varies": lambda t: t.rename(columns={"unique_id": "shop"}).assign(
@@ -36,6 +42,33 @@ def test_every_layout_gives_the_same_forecasts(make_series, layout, tmp_path):
     changed.to_csv(tmp_path / "series.csv", index=False)
     for source in (changed, tmp_path / "series.csv"):
         pd.testing.assert_frame_equal(forecasts(source), forecasts(table), check_dtype=False)
+
+
+def test_wide_columns_are_series_whatever_their_names(make_series, tmp_path):
+    table = wide(make_series([30] * 4)).set_axis(["NO", "ID", "index", "y"], axis=1).round(2)
+    table.assign(Total=table.sum(axis=1), row=range(30)).rename_axis("date").to_csv(
+        tmp_path / "t.csv"
+    )
+    result = backtest(tmp_path / "t.csv", horizon=1, models="naive")
+    np.testing.assert_allclose(result.errors["naive"], table.diff()[-3:].abs().mean().sort_index())
+    assert "Columns not used: Total." in result.scored.notes
+    assert len(backtest(tmp_path / "t.csv", horizon=1, ignore="no").errors) == 3
+
+
+def test_a_row_for_each_series_with_numbered_periods():
+    table = pd.DataFrame([["a", 5, 1, 2, 4, 7, 11], ["b", 4, 3, 3, 4, 9, None]])
+    table.columns = ["series", "length", "V8", "V9", "V10", "V11", "V12"]
+    result = backtest(table, windows=2, models="naive")
+    assert result.errors["naive"].tolist() == [3.5, 3]
+    assert "Columns not used: length." in result.scored.notes
+
+
+def test_a_date_column_of_spreadsheet_day_counts(make_series):
+    table = make_series(frequency="D")
+    counts = table.assign(date=(table["ds"] - pd.Timestamp("1899-12-30")).dt.days)
+    pd.testing.assert_frame_equal(
+        forecasts(counts.drop(columns="ds")), forecasts(table), check_dtype=False
+    )
 
 
 def test_a_series_with_its_dates_as_index(make_series):
