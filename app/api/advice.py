@@ -90,7 +90,9 @@ class Advice:
 
     @property
     def has_design(self) -> bool:
-        return self.answer.status != "never"
+        """False where the search left nothing to plan: no size will do, or luck alone does."""
+        needs_no_effect = self.question.unknown == "gap" and self.answer.status == "always"
+        return self.answer.status != "never" and not needs_no_effect
 
     @property
     def _entries_matter(self) -> bool:
@@ -135,7 +137,9 @@ class Advice:
         if not self.has_design:
             return None
         trivial = self.noise.gap(self.noise.effect(self.plan.gap) / 2)
-        return tradeoffs.too_many_series(self.plan, trivial)
+        # A top pick takes no test, so there the one that was asked for says what is significant.
+        name = self.question.procedure if self.question.goal == "top-pick" else self.plan.procedure
+        return tradeoffs.too_many_series(self.plan.but(procedure=name, gap=trivial))
 
     @cached_property
     def window_choices(self) -> dict[int, WindowChoice]:

@@ -19,8 +19,8 @@ def percent(share: float) -> str:
     return f"{float(f'{100 * share:.3g}'):,g}%"
 
 
-def doubt(error: float) -> str:
-    return f"± {round(error):,}" if error >= 1 else f"± {error:.1g}"
+def doubt(error: float, least: float = 0.1) -> str:
+    return f"± {round(error):,}" if error >= 0.95 else f"± {max(error, least):.1g}"
 
 
 def points(loss: Loss) -> str:
@@ -87,21 +87,21 @@ def headline(advice: "Advice") -> str:
     if unknown == "n_models":
         return f"Allow at most {plan.n_models:,} entries ({doubt(answer.error)})."
     error = (advice.size_mcse or 0) * (100 if advice.noise.is_log else 1)
-    return f"The smallest effect that this design can show is {effect(advice)} ({doubt(error)})."
+    return f"The smallest effect that this design can show is {effect(advice)} ({doubt(error, least=0)})."
 
 
 def _procedures(advice: "Advice") -> str | None:
-    answers = advice.series_by_procedure.items()
-    found = {name: answer for name, answer in answers if answer and answer.status == "found"}
-    if len(found) < 2:
+    answers = {name: answer for name, answer in advice.series_by_procedure.items() if answer}
+    if len(answers) < 2:
         return None
-    fewest, *_, most = sorted(found, key=lambda name: found[name].plan.n_series)
-    return (
-        f"The series needed run from {series(found[fewest])} ({method(advice, fewest)}) to "
-        f"{series(found[most])} ({method(advice, most)})."
-        + " Mean ranks, though, can be moved by who else enters."
-        * (fewest == "nemenyi")
-    )
+    fewest, *_, most = sorted(answers.values(), key=lambda a: (a.status == "never", a.plan.n_series))
+    caution = ""
+    if advice.noise.pilot is None and not fewest.plan.tests_means:
+        caution = " Check a test on ranks against a pilot: skewed errors can undo its lead."
+    elif advice.noise.pilot is not None and most.status == "never" and not most.plan.tests_means:
+        caution = " Where errors are skewed, ranks may not favour the lowest mean at any size."
+    ends = (f"{series(end)} ({method(advice, end.plan.procedure)})" for end in (fewest, most))
+    return f"The series needed run from {' to '.join(ends)}.{caution}"
 
 
 def _ten_more(advice: "Advice") -> str | None:

@@ -47,16 +47,15 @@ _NAMING_CONTENDERS = {name: name for name in ("confidence_set", *PROCEDURES) if 
 _PAIRWISE = {name: name for name, procedure in PROCEDURES.items() if procedure.pairwise}
 # The confidence set makes no claim about one pair. The t test compares the same means, and does.
 _BY_MEANS = {"confidence_set": "t_holm", "t_holm": "t_holm"}
-_LEADERS = {
-    name: "nemenyi" if procedure.tally in ("ranks", "wins") else "t_holm"
-    for name, procedure in PROCEDURES.items()
-}
+_BY_RANKS = {"nemenyi": "nemenyi", "sign_holm": "nemenyi"}
+# Who leads depends on no test, so the quickest procedure with the same leader stands in.
+_LEADERS = {name: _BY_RANKS.get(name, "t_holm") for name in _NAMING_CONTENDERS}
 
 GOALS = {
     "sole-winner": Goal(
         "the true best is declared sole winner", _measure("sole_winner"), _NAMING_CONTENDERS
     ),
-    "top-pick": Goal("the true best comes first", _measure("best_leads"), _BY_MEANS | _LEADERS),
+    "top-pick": Goal("the true best comes first", _measure("best_leads"), _LEADERS),
     "beat-baseline": Goal(
         "the true best is declared better than the baseline", _beats_control, _BY_MEANS | _PAIRWISE
     ),

@@ -39,7 +39,7 @@ class Effort(NamedTuple):
 
 
 _SCOUT, _FINISH = Stage(1.5, 64, 64, 0), Stage(1.05, 4000, 10_000, 1.2)
-ROUGH = Effort((_SCOUT, Stage(1.15, 128, 2000, 0.15)), slowest=0.01)
+ROUGH = Effort((_SCOUT, Stage(1.15, 128, 2000, 0.15)), slowest=0.015)
 CLOSE = Effort((_SCOUT, Stage(1.15, 256, 2000, 0.15), _FINISH), slowest=0.1)
 
 

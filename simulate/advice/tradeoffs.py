@@ -61,10 +61,10 @@ def most_entries(plan: Plan, power: float) -> Answer | None:
     return solve(plan, "n_models", power, ROUGH, most)
 
 
-def too_many_series(plan: Plan, trivial_gap: float) -> Answer | None:
-    """The series at which a trivial lead is declared significant half of the time."""
+def too_many_series(plan: Plan) -> Answer | None:
+    """The series at which the plan's gap, a trivial one, is declared significant half of the time."""
     goal = plan.goal if plan.goal is GOALS["beat-baseline"] else GOALS["sole-winner"]
-    return series_needed(plan.but(goal=goal, gap=trivial_gap), 0.5)
+    return series_needed(plan.but(goal=goal), 0.5)
 
 
 def false_claims(plan: Plan, count_as_series: bool) -> Chance:
