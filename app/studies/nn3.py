@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from deadheat import console
 from deadheat.analysis.procedures.nemenyi import critical_distance
 from deadheat.analysis.reading.names import listing
 from deadheat.api.sweep import sweep
@@ -34,9 +33,7 @@ _CHANCES = {
 
 
 def run(*, progress: bool = True) -> Study:
-    with console.progress("Simulating", 1, progress) as advance:
-        rows = _simulate()
-        advance(1)
+    rows = _simulate(progress)
     chance = partial(curve, rows, "effect_percent", n_models=ENTRIES, n_series=SERIES)
     sole = chance(measure="sole_winner")
     enough = sole.index[sole["estimate"] >= POWER].min()
@@ -66,12 +63,15 @@ def run(*, progress: bool = True) -> Study:
     )
 
 
-def _simulate() -> pd.DataFrame:
+def _simulate(progress: bool) -> pd.DataFrame:
     (design,) = plan((), SETTINGS).designs.values()
     gaps = {
         float(np.log1p(effect / 100) / design.population.pooled_sd): effect for effect in EFFECTS
     }
-    rows = pd.concat(sweep(gap=list(gaps), n_models=k, n_series=n, **SETTINGS) for k, n in DESIGNS)
+    rows = pd.concat(
+        sweep(progress=progress, gap=list(gaps), n_models=k, n_series=n, **SETTINGS)
+        for k, n in DESIGNS
+    )
     rows = rows[rows["measure"].isin([*_CHANCES, "n_contenders"])].reset_index(drop=True)
     rows["effect_percent"] = rows["gap"].map(gaps)
     kept = ["n_models", "n_series", "effect_percent", "measure", "estimate", "mcse", "replications"]

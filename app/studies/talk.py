@@ -35,4 +35,5 @@ M3_RANKS = {
 M3_PRINTED = {model: rank for model, rank in M3_RANKS.items() if rank is not None}
 M3_NUMBERS = {model: number for number, model in enumerate(M3_RANKS, 1)}
 M3_TIED_WITH = {"THETA": {3, 5, 6, 8, 12, 17, 21}, "RBF": {3, 5, 6, 8, 9, 12, 17, 20, 22}}
+# The four among which, the talk complains, ANOM cannot choose.
 M3_ABOVE_AVERAGE = {"THETA", "ForecastPro", "COMB S-H-D", "RBF"}
