@@ -78,7 +78,7 @@ def examine(
     alpha: float = 0.05,
     seed: int = 0,
     effort: float = 1.0,
-    duplicates_within: float = 0.02,
+    duplicates_within: float = 0.03,
     advance: Callable[[int], None] = lambda steps: None,
 ) -> Findings:
     """`advance(1)` is called after each entry's search and once more at the end."""

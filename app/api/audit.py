@@ -23,7 +23,7 @@ def audit(
     alpha: float = 0.05,
     seed: int = 0,
     effort: float = 1.0,
-    duplicates_within: float = 0.02,
+    duplicates_within: float = 0.03,
     out: str | Path | None = None,
     progress: bool = True,
     **reading: Any,
@@ -58,5 +58,5 @@ def _check(effort: float, duplicates_within: float) -> None:
         raise InputError(f"--effort must be from 0 to {MOST_EFFORT:,}, not {effort}.")
     if not 0 <= duplicates_within < 1:
         raise InputError(
-            f"--duplicates-within is a share below 1, such as 0.02, not {duplicates_within}."
+            f"--duplicates-within is a share below 1, such as 0.03, not {duplicates_within}."
         )

@@ -17,7 +17,7 @@ def command(
     ] = 1.0,
     duplicates_within: Annotated[
         float, typer.Option(help="Errors this close, as a share of their size, count as the same.")
-    ] = 0.02,
+    ] = 0.03,
     as_json: Json = False,
     out: Out = None,
     *,

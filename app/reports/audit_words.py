@@ -45,7 +45,9 @@ def _headline(found: Findings) -> str:
 
 def _series(found: Findings) -> str:
     chance, error = found.places.chance_first[0], found.places.chance_first_mcse[0]
-    share = "all" if chance == 1 else f"{chance:.1%} (±{100 * error:.1f})"
+    share = f"{chance:.1%} (±{100 * error:.1f})"
+    if chance > 0.999:
+        share = "all" if chance == 1 else "over 99.9%"
     resampled = f"It comes first in {share} of {RESAMPLES:,} resamples of the series"
     if not found.overturn:
         return f"{resampled}, and no choice of series puts a rival ahead."
@@ -88,8 +90,8 @@ def _hopeless(found: Findings) -> str:
 def _pairs(found: Findings) -> str:
     pairs = found.pairs
     return (
-        f"Who else entered decides the order of {np.sum(pairs.to_reverse != NEVER):,} of "
-        f"{counted(len(pairs.ahead), 'pair')}, and the significance of "
+        f"Of {counted(len(pairs.ahead), 'pair')} of entries, withdrawals by others can reverse "
+        f"{np.sum(pairs.to_reverse != NEVER):,} and change the significance of "
         f"{np.sum(pairs.to_change_test != NEVER):,}."
     )
 

@@ -12,14 +12,14 @@ def test_finds_exact_and_near_copies():
     errors = lognormal(8)
     errors[:, 5] = errors[:, 0]
     errors[:, [3, 7]] = errors[:, [1]] * np.random.default_rng(1).normal(1, 0.005, (200, 2))
-    assert near_duplicates(errors, 0.02) == [[0, 5], [1, 3, 7]]
+    assert near_duplicates(errors, 0.03) == [[0, 5], [1, 3, 7]]
     assert near_duplicates(errors, 0.0) == [[0, 5]]
 
 
 def test_finds_copies_that_make_up_most_of_the_field():
     errors = lognormal(10)
     errors[:, 2:] = errors[:, [2]] * np.random.default_rng(1).normal(1, 0.002, (200, 8))
-    assert near_duplicates(errors, 0.02) == [list(range(2, 10))]
+    assert near_duplicates(errors, 0.03) == [list(range(2, 10))]
 
 
 def test_unrelated_entries_are_not_grouped_on_awkward_scales():
@@ -29,4 +29,4 @@ def test_unrelated_entries_are_not_grouped_on_awkward_scales():
     blown_up = lognormal(4) * [1, 1, 1, 1e9]
     failing = np.where(generator.random((200, 6)) < 0.3, np.inf, lognormal(6))
     for errors in (lognormal(2), lognormal(30), crowded, mostly_zero, blown_up, failing):
-        assert near_duplicates(errors, 0.02) == []
+        assert near_duplicates(errors, 0.03) == []
