@@ -11,12 +11,17 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, config
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Vector = Any  # as kernels' annotations see it
 Typed = tuple[Any, Callable[..., Any]]  # a signature, and the function that emits its code
 primitive: Callable[[Callable[..., Typed]], Any] = intrinsic(prefer_literal=True)
+
+_FEATURES = vars(config)["CPU_FEATURES"] or get_host_cpu_features()
+HAS_AVX512 = "+avx512f" in _FEATURES
+_HAS_BIT_COUNTS = "+avx512vbmi2" in _FEATURES
 
 
 class VectorType(types.Type):
@@ -32,9 +37,12 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, vector, ir.VectorType(lane, vector.width))
 
 
+def _positions(lanes: list[int]) -> Any:
+    return ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
+
+
 def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    positions = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
-    return builder.shuffle_vector(vector, vector, positions)
+    return builder.shuffle_vector(vector, vector, _positions(lanes))
 
 
 def _operands(context: Any, builder: Any, kinds: Any, values: Any) -> tuple[VectorType, list[Any]]:
@@ -185,6 +193,39 @@ def fold(typing: Any, vector: Any, width: Any) -> Typed:
     return VectorType(vector.dtype, lanes)(vector, width), emit
 
 
+def _masks(builder: Any, relation: str, left: Any, right: Any) -> Any:
+    """-1 in the float32 lanes where `relation` holds, and 0 in the others."""
+    lanes = left.type.count
+    if HAS_AVX512 or "+avx2" not in _FEATURES:
+        holds = builder.fcmp_ordered(relation, left, right)
+        return builder.sext(holds, ir.VectorType(ir.IntType(32), lanes))
+    # Left to itself, LLVM packs AVX2's masks into bytes and back, which takes four times as long.
+    floats, code = ir.VectorType(ir.FloatType(), 8), ir.IntType(8)(["==", "<"].index(relation))
+    compare = cgutils.get_or_insert_function(
+        builder.module,
+        ir.FunctionType(floats, [floats, floats, code.type]),
+        "llvm.x86.avx.cmp.ps.256",
+    )
+    pairs = zip(pieces(builder, left, 8), pieces(builder, right, 8), strict=True)
+    parts = [builder.call(compare, [*pair, code]) for pair in pairs]
+    while len(parts) > 1:
+        both = _positions(list(range(2 * parts[0].type.count)))
+        parts = [
+            builder.shuffle_vector(*parts[at : at + 2], both) for at in range(0, len(parts), 2)
+        ]
+    return builder.bitcast(parts[0], ir.VectorType(ir.IntType(32), lanes))
+
+
+@primitive
+def ones_where_equal(typing: Any, left: Any, right: Any) -> Typed:
+    """`cast(left == right, int32)` for float32."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.neg(_masks(builder, "==", *values))
+
+    return VectorType(types.int32, left.width)(left, right), emit
+
+
 @primitive
 def count_less(typing: Any, left: Any, right: Any, width: Any) -> Typed:
     """`fold(cast(left < right, int32), width)` for float32, up to 32 pieces, in fewer steps."""
@@ -192,27 +233,41 @@ def count_less(typing: Any, left: Any, right: Any, width: Any) -> Typed:
     counts = ir.VectorType(ir.IntType(32), lanes)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        # A difference's sign bit stands for the comparison, whose masks LLVM would repack on AVX2.
-        pairs = zip(*(pieces(builder, value, lanes) for value in values[:2]), strict=True)
-        gaps = [builder.bitcast(builder.fsub(*pair), counts) for pair in pairs]
-        zero, one, top = (ir.Constant(counts, [number] * lanes) for number in (0, 1, 31))
-        if "+avx512vbmi2" not in context.codegen().magic_tuple()[2]:
-            return reduce(builder.add, [builder.lshr(gap, top) for gap in gaps])
-        # Here one instruction shifts a sign bit into a word, and one counts the bits.
-        signs = reduce(lambda word, gap: llvm(builder, "fshl", word, gap, one), gaps, zero)
+        pairs = list(zip(*(pieces(builder, value, lanes) for value in values[:2]), strict=True))
+        if not _HAS_BIT_COUNTS:
+            return builder.neg(reduce(builder.add, [_masks(builder, "<", *pair) for pair in pairs]))
+        # Here one instruction shifts a difference's sign bit into a word, and one counts the bits.
+        signs, one = ir.Constant(counts, None), ir.Constant(counts, [1] * lanes)
+        for pair in pairs:
+            signs = llvm(builder, "fshl", signs, builder.bitcast(builder.fsub(*pair), counts), one)
         return llvm(builder, "ctpop", signs)
 
     return VectorType(types.int32, lanes)(left, right, width), emit
 
 
+def _woven(width: int) -> list[int]:
+    return [lane - lane % 8 + (0, 1, 4, 5, 2, 3, 6, 7)[lane % 8] for lane in range(width)]
+
+
+@primitive
+def weave(typing: Any, vector: Any) -> Typed:
+    """64-bit lanes in the order that `halves` expects, from which AVX2 splits them in one step."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _pick(builder, values[0], _woven(vector.width))
+
+    return vector(vector), emit
+
+
 @primitive
 def halves(typing: Any, vector: Any) -> Typed:
-    """The low and the high 32 bits of 64-bit lanes."""
+    """The low and the high 32 bits of woven 64-bit lanes, back in their first order."""
     result = types.UniTuple(VectorType(types.int32, vector.width), 2)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         words = builder.bitcast(values[0], ir.VectorType(ir.IntType(32), 2 * vector.width))
-        parts = [_pick(builder, words, list(range(half, 2 * vector.width, 2))) for half in (0, 1)]
+        order = _woven(vector.width)
+        parts = [_pick(builder, words, [2 * lane + half for lane in order]) for half in (0, 1)]
         return context.make_tuple(builder, result, parts)
 
     return result(vector), emit

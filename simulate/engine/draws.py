@@ -10,6 +10,7 @@ import numpy as np
 from numba import float32, int64, uint64
 
 from deadheat.analysis.jit import inlined, kernel
+from deadheat.analysis.simd import Vector, floor, fma, load, store, where
 from deadheat.simulate.engine.generator import (
     LANES,
     ROW,
@@ -21,7 +22,6 @@ from deadheat.simulate.engine.generator import (
     stream_key,
     uniform,
 )
-from deadheat.simulate.engine.simd import Vector, floor, fma, load, store, where
 
 # `shared` is the correlation of an entry's noise with its family's, or with the entry it `copies`.
 ENTRY = np.dtype(
@@ -34,7 +34,7 @@ NOBODY = -1
 # A real entry's stream is its position; every other use has a range of its own.
 PADDING, _FAMILY, _SCALE, _ROUNDING, _ROWS, _LEVEL, _COLUMNS = (n << 32 for n in range(1, 8))
 _PERSISTENT = 1 << 48
-_HOPELESS_LAG = 8.0  # more than the largest normal draw, 6.7
+_HOPELESS_LAG = 8.0  # more than the largest normal draw, 6.6
 
 
 class Shape(NamedTuple):

@@ -11,7 +11,7 @@ from numba import float32, int32, uint32, uint64
 from numpy.polynomial import Chebyshev, Polynomial
 
 from deadheat.analysis.jit import inlined, kernel
-from deadheat.simulate.engine.simd import Vector, cast, floor, fma, halves, load, sqrt, store, view
+from deadheat.analysis.simd import Vector, cast, floor, fma, halves, load, sqrt, store, view, weave
 
 LANES = 16
 SPAN = 16
@@ -73,11 +73,12 @@ def stream_key(replication_key: Vector, stream: int) -> Vector:
 
 
 @inlined
-def _normal_pair(state: Vector, mean: float) -> tuple[Vector, Vector]:
-    low, high = halves(_stir(state))
+def _normal_pair(woven_state: Vector, mean: float) -> tuple[Vector, Vector]:
+    low, high = halves(_stir(woven_state))
     low = low ^ high
-    # -log2(high / 2^32) is a whole number of octaves plus the log of a mantissa near 1.
-    below = (_ROOT_TWO + (32 << 23)) - view(cast(view(high, uint32) | 1, float32), int32)
+    # -log2(odd / 2^31) is a whole number of octaves plus the log of a mantissa near 1.
+    odd = view(view(high, uint32) >> 1, int32) | 1
+    below = (_ROOT_TWO + (31 << 23)) - view(cast(odd, float32), int32)
     rest = view(_ROOT_TWO - (below & _MANTISSA), float32) - 1
     octaves = cast(below >> 23, float32)
     radius = sqrt(fma(_polynomial(rest, _MINUS_LOG2), rest, octaves))
@@ -92,17 +93,16 @@ def _normal_pair(state: Vector, mean: float) -> tuple[Vector, Vector]:
 @inlined
 def fill_normal(tile: np.ndarray, row: int, key: Vector, span: int, mean: float) -> None:
     """Unit normals about `mean` for the series from `span * SPAN` on."""
-    for series in range(0, SPAN, 4):
-        counter = uint64((span * SPAN + series) // 2)
-        state = load(_TWO_STEPS, (0,), _TWO_ROWS) + (key + counter * _GOLDEN)
-        first, second = _normal_pair(state, mean)
+    state = weave(load(_TWO_STEPS, (0,), _TWO_ROWS) + (key + uint64(span * SPAN // 2) * _GOLDEN))
+    for series in range(0, tile.shape[1], 4):  # unrolled, it would outgrow the instruction cache
+        first, second = _normal_pair(state + uint64(series // 2) * _GOLDEN, mean)
         store(tile, (row, series, 0), first)
         store(tile, (row, series + 2, 0), second)
 
 
 @inlined
 def normal(key: Vector, counter: int) -> Vector:
-    return _normal_pair(key + uint64(counter) * _GOLDEN, 0.0)[0]
+    return _normal_pair(weave(key) + uint64(counter) * _GOLDEN, 0.0)[0]
 
 
 @inlined

@@ -6,26 +6,46 @@ import numpy as np
 from numba import float64, int32
 
 from deadheat.analysis.jit import inlined, kernel
+from deadheat.analysis.simd import (
+    HAS_AVX512,
+    Vector,
+    cast,
+    count_less,
+    fold,
+    load,
+    ones_where_equal,
+    store,
+    view,
+)
 from deadheat.analysis.tallies import RankTally
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
 from deadheat.simulate.engine.generator import LANES, ROW, SPAN
-from deadheat.simulate.engine.simd import Vector, cast, count_less, fold, load, store, where
 from deadheat.simulate.engine.sorted_ranks import add_sorted_series
 from deadheat.simulate.paddings import Hopeless
 from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
 
-_SERIES_OF_LANE = np.repeat(np.arange(SPAN, dtype=np.uint32), LANES).view(np.int32)
+# A challenger is as many of an entry's series as the processor's registers hold.
+PIECE = SPAN if HAS_AVX512 else 4
+PIECE_LANES = PIECE * LANES
+_OUTSIDE = np.repeat(np.array([np.inf, 0, np.inf], np.float32), ROW)
 _RIVALS_IN_CACHE = 24
 _SERIES_PER_CALL = 2**18  # keeps 32-bit counts from overflowing
 
 
 @inlined
-def challenger(tile: np.ndarray, row: int, start: int, stop: int) -> Vector:
-    """An entry's errors, made infinite outside the tile's series `start:stop` to win nothing."""
-    errors = load(tile, (row, 0, 0), ROW)
-    if start > 0 or stop < SPAN:
-        series = load(_SERIES_OF_LANE, (0,), ROW)
-        errors = where((series < stop) & (start - 1 < series), errors, np.inf)
+def pieces_of(start: int, stop: int) -> range:
+    """The first series of each piece that holds some of a tile's series `start:stop`."""
+    return range(max(start, 0) // PIECE * PIECE, min(stop, SPAN), PIECE)
+
+
+@inlined
+def challenger(tile: np.ndarray, row: int, piece: int, start: int, stop: int) -> Vector:
+    """A piece of an entry's errors, made infinite outside series `start:stop` to win nothing."""
+    errors = load(tile, (row, piece, 0), PIECE_LANES)
+    if start > piece:
+        errors += load(_OUTSIDE, ((SPAN + piece - start) * LANES,), PIECE_LANES)
+    if stop < piece + PIECE:
+        errors += load(_OUTSIDE, ((2 * SPAN + piece - stop) * LANES,), PIECE_LANES)
     return errors
 
 
@@ -41,12 +61,14 @@ def _count_wins(
     """Each win over an earlier entry moves that entry down one place and the winner up one."""
     for first in range(0, len(stages), _RIVALS_IN_CACHE):
         for row in range(first + 1, len(stages)):
-            errors, stage = challenger(tile, row, start, stop), stages[row]
+            stage = stages[row]
             own = load(moves, (stage, row, 0), LANES)
-            for rival in range(first, min(row, first + _RIVALS_IN_CACHE)):
-                wins = count_less(errors, load(tile, (rival, 0, 0), ROW), LANES)
-                _add(moves, stage, rival, wins)
-                own = own - wins
+            for piece in pieces_of(start, stop):
+                errors = challenger(tile, row, piece, start, stop)
+                for rival in range(first, min(row, first + _RIVALS_IN_CACHE)):
+                    wins = count_less(errors, load(tile, (rival, piece, 0), PIECE_LANES), LANES)
+                    _add(moves, stage, rival, wins)
+                    own = own - wins
             store(moves, (stage, row, 0), own)
 
 
@@ -59,16 +81,17 @@ def _count_ties(
     half_moves: np.ndarray,
     ties: np.ndarray,
 ) -> None:
-    for row in range(1, len(stages)):
-        errors, stage = challenger(tile, row, start, stop), stages[row]
-        equals = load(_SERIES_OF_LANE, (0,), ROW) * 0
-        for rival in range(row):
-            equal = cast(errors == load(tile, (rival, 0, 0), ROW), int32)
-            _add(half_moves, stage, rival, fold(equal, LANES))
-            equals = equals + equal
-        _add(half_moves, stage, row, 0 - fold(equals, LANES))
-        # Joining c equals raises t^3 - t by 3c(c + 1).
-        _add(ties, stage, 0, cast(fold(equals * (equals + 1), LANES), float64) * 3)
+    for piece in pieces_of(start, stop):
+        for row in range(1, len(stages)):
+            errors, stage = challenger(tile, row, piece, start, stop), stages[row]
+            equals = view(errors, int32) * 0
+            for rival in range(row):
+                equal = ones_where_equal(errors, load(tile, (rival, piece, 0), PIECE_LANES))
+                _add(half_moves, stage, rival, fold(equal, LANES))
+                equals = equals + equal
+            _add(half_moves, stage, row, 0 - fold(equals, LANES))
+            # Joining c equals raises t^3 - t by 3c(c + 1).
+            _add(ties, stage, 0, cast(fold(equals * (equals + 1), LANES), float64) * 3)
 
 
 @kernel

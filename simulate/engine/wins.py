@@ -9,8 +9,8 @@ from deadheat.analysis.simd import count_less, load, store
 from deadheat.analysis.tallies import WinTally
 from deadheat.simulate.engine.differences import RIVALS_IN_CACHE
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
-from deadheat.simulate.engine.generator import LANES, ROW, SPAN
-from deadheat.simulate.engine.ranks import challenger
+from deadheat.simulate.engine.generator import LANES, SPAN
+from deadheat.simulate.engine.ranks import PIECE_LANES, challenger, pieces_of
 from deadheat.simulate.scenario import Cell, Scenario, lineups
 
 
@@ -20,10 +20,12 @@ def _count(tile: np.ndarray, can_tie: bool, start: int, stop: int, counts: np.nd
     n_entries = len(counts)
     for first in range(0, n_entries, RIVALS_IN_CACHE):
         for row in range(0 if can_tie else first + 1, n_entries):
-            errors = challenger(tile, row, start, stop)
-            for rival in range(first, min(n_entries if can_tie else row, first + RIVALS_IN_CACHE)):
-                won = count_less(errors, load(tile, (rival, 0, 0), ROW), LANES)
-                store(counts, (row, rival, 0), load(counts, (row, rival, 0), LANES) + won)
+            last = min(n_entries if can_tie else row, first + RIVALS_IN_CACHE)
+            for piece in pieces_of(start, stop):
+                errors = challenger(tile, row, piece, start, stop)
+                for rival in range(first, last):
+                    won = count_less(errors, load(tile, (rival, piece, 0), PIECE_LANES), LANES)
+                    store(counts, (row, rival, 0), load(counts, (row, rival, 0), LANES) + won)
 
 
 @kernel
