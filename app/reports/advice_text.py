@@ -94,12 +94,14 @@ def _procedures(advice: "Advice") -> str | None:
     answers = {name: answer for name, answer in advice.series_by_procedure.items() if answer}
     if len(answers) < 2:
         return None
-    fewest, *_, most = sorted(answers.values(), key=lambda a: (a.status == "never", a.plan.n_series))
+    fewest, *_, most = sorted(
+        answers.values(), key=lambda a: (a.status == "never", a.plan.n_series)
+    )
     caution = ""
     if advice.noise.pilot is None and not fewest.plan.tests_means:
         caution = " Check a test on ranks against a pilot: skewed errors can undo its lead."
     elif advice.noise.pilot is not None and most.status == "never" and not most.plan.tests_means:
-        caution = " Where errors are skewed, ranks may not favour the lowest mean at any size."
+        caution = " On skewed errors, ranks may never favour the lowest mean."
     ends = (f"{series(end)} ({method(advice, end.plan.procedure)})" for end in (fewest, most))
     return f"The series needed run from {' to '.join(ends)}.{caution}"
 
@@ -219,7 +221,8 @@ def _noise(advice: "Advice") -> str:
         return (
             f"The noise is resampled from a pilot of {noise.pilot.n_series:,} series and "
             f"{noise.pilot.n_models:,} models, with {sd}; the pilot's own gaps are not used. "
-            f"Another such pilot would move the series needed by about {noise.doubt:.0%}."
+            f"Another such pilot would move the series needed by about {noise.doubt:.0%}. "
+            "Its skew, which in a small pilot is partly chance, counts against tests on ranks."
         )
     if advice.question.noise is not None:
         return f"The noise is normal and independent between entries, with {sd}."

@@ -62,7 +62,7 @@ def most_entries(plan: Plan, power: float) -> Answer | None:
 
 
 def too_many_series(plan: Plan) -> Answer | None:
-    """The series at which the plan's gap, a trivial one, is declared significant half of the time."""
+    """The series at which the plan's gap, a trivial one, is significant half of the time."""
     goal = plan.goal if plan.goal is GOALS["beat-baseline"] else GOALS["sole-winner"]
     return series_needed(plan.but(goal=goal), 0.5)
 
