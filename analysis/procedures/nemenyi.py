@@ -8,9 +8,6 @@ from scipy import special
 from deadheat.analysis.tallies import RankTally
 from deadheat.analysis.verdicts import DistanceVerdict
 
-_STEP = 0.08
-_OFFSETS = np.arange(-100, 101) * _STEP
-
 
 def range_tail(q: np.ndarray | float, k: int) -> np.ndarray:
     """P(the range of k standard normals exceeds q), with full relative accuracy in the tail.
@@ -18,12 +15,13 @@ def range_tail(q: np.ndarray | float, k: int) -> np.ndarray:
     The integral runs over the smallest of the k, which lies near -q/2 when q is large.
     """
     width = np.asarray(q, dtype=float)[..., None]
-    smallest = _OFFSETS - width / 2
+    step = 0.55 / np.sqrt(2 * np.log(k))  # the smallest of many normals has a narrow density
+    smallest = np.arange(-7.2, 7.2, step) - width / 2
     above = special.ndtr(-smallest)
     beyond = np.minimum(special.ndtr(-smallest - width) / above, 1)
     some_beyond = -np.expm1(special.xlog1py(k - 1, -beyond))
     density = k * np.exp(-(smallest**2) / 2) / np.sqrt(2 * np.pi) * above ** (k - 1)
-    return np.where(width[..., 0] > 0, np.minimum((density * some_beyond).sum(-1) * _STEP, 1), 1)
+    return np.where(width[..., 0] > 0, np.minimum((density * some_beyond).sum(-1) * step, 1), 1)
 
 
 @cache
