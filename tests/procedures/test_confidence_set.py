@@ -1,10 +1,13 @@
+import itertools
+import statistics
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy import linalg
+from scipy import linalg, stats
 
 from deadheat.analysis import flips
 from deadheat.analysis.errors import InputError
@@ -27,7 +30,66 @@ def p_values(table):
 )
 def test_reference_sets(shared, paired, file, expected):
     frame = pd.read_csv(shared / "data" / file, index_col=0).dropna()
-    assert set(frame.columns[p_values(paired(frame)) > 0.05]) == set(expected.split(","))
+    for seed in range(5):
+        kept = confidence_set.judge(paired(frame).flips(seed=seed), 0.05).contenders[0]
+        assert set(frame.columns[kept]) == set(expected.split(","))
+
+
+def by_definition(values, signs):
+    """Each entry's p-value, one exit at a time. `signs` is vectors x series."""
+    n_series, n_entries = values.shape
+    differences = values[:, :, None] - values[:, None]
+    squares = np.square(differences).sum(axis=0)
+    near = np.flatnonzero((differences.sum(axis=0) <= 4 * np.sqrt(squares)).all(axis=1))
+    typical = [squares[pair] for pair in itertools.combinations(near, 2) if squares[pair]]
+    scales = np.sqrt(squares + 30 / n_series * statistics.median_low(typical or [0]))
+    scaled = differences / np.where(scales > 0, scales, 1)
+    t, flipped = scaled.sum(axis=0), np.abs(np.tensordot(signs, scaled, 1))
+    left, p, highest = list(range(n_entries)), np.empty(n_entries), 0
+    while left:
+        worst = t[left][:, left].max(axis=1)
+        peaks = flipped[:, left][:, :, left].max(axis=(1, 2))
+        highest = max(highest, np.mean(peaks >= worst.max() * (1 - 1e-5)))
+        p[left.pop(worst.argmax())] = highest
+    return p
+
+
+@given(
+    arrays(float, st.tuples(st.integers(2, 9), st.integers(2, 6)), elements=st.integers(-3, 3)),
+    st.floats(0, 2),
+)
+def test_a_few_series_meet_every_pattern_of_signs(paired, values, gap):
+    values = values + round(gap * 8) / 8 * np.arange(values.shape[1])
+    signs = np.array(list(itertools.product([1, -1], repeat=len(values))))
+    np.testing.assert_allclose(p_values(paired(values, "raw")), by_definition(values, signs))
+
+
+@pytest.mark.parametrize("n_series", [40, 300])
+def test_the_group_gives_the_p_values_of_free_signs(paired, n_series):
+    rng = np.random.default_rng(n_series)
+    skills = np.array([0, 1, 2, 3, 4, 100]) / n_series**0.5
+    values = rng.standard_t(4, (n_series, 6)) * [1, 0.3, 0.3, 2, 1, 1] + skills
+    expected = by_definition(values, rng.choice([1, -1], (40_000, n_series)))
+    error = np.sqrt(expected * (1 - expected) * (1 / 40_000 + 1 / flips.ON_A_TABLE))
+    assert (np.abs(p_values(paired(values, "raw")) - expected) <= 4 * error + 1e-4).all()
+
+
+@given(st.integers(0, 99), st.integers(1, 4))
+def test_units_and_hopeless_entries_change_no_p_value(paired, seed, n_hopeless):
+    rng = np.random.default_rng(seed)
+    errors = rng.lognormal([0, 0.1, 0.3, 0.6], size=(50, 4))
+    hopeless = errors.max(axis=1, keepdims=True) * rng.uniform(50, 100, (50, n_hopeless))
+    padded = p_values(paired(1000 * np.hstack([errors, hopeless])))
+    np.testing.assert_allclose(padded[:4], p_values(paired(errors)), atol=1e-4)
+    assert (padded[4:] < 0.001).all()
+
+
+def test_series_past_the_number_of_vectors_flip_in_bundles(paired):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(40_000, 2))
+    values -= values.mean(axis=0) - [0, 0.02]
+    expected = stats.ttest_rel(*values.T).pvalue
+    assert p_values(paired(values, "raw"))[1] == pytest.approx(expected, abs=0.006)
 
 
 @pytest.mark.parametrize(("n_bundles", "n_vectors"), [(3, 32), (100, 512), (1024, 1024)])
