@@ -11,6 +11,7 @@ from deadheat.reports.tables import write_csv, write_tables
 from deadheat.reports.terminal import terminal_table
 
 MOST_HOPELESS = 100
+MOST_PRINTED = 30  # more rows would push the opening sentences off the screen
 
 
 def print_audit(audit: Audit) -> None:
@@ -18,9 +19,11 @@ def print_audit(audit: Audit) -> None:
         stdout.print("\n".join(paragraph), end="\n\n", soft_wrap=True)
     found = audit.findings
     who = [audit_tables.who_withdraws(found, entry) for entry in range(found.field.size)]
-    table = terminal_table(audit_tables.shown(found).assign(Who=who))
+    table = terminal_table(audit_tables.shown(found).assign(Who=who).head(MOST_PRINTED))
     table.columns[-1].justify = "left"
     stdout.print(table)
+    if found.field.size > MOST_PRINTED:
+        stdout.print(f"The best {MOST_PRINTED} of {found.field.size}; --out and --json give all.")
 
 
 def write_audit(audit: Audit, out: str | Path) -> None:

@@ -44,7 +44,7 @@ def draw_surface(grid: pd.DataFrame) -> Figure:
     for name, (k, n) in {"M3": (22, 1428), "NN3": (30, 111)}.items():
         distance = grid[n][k]
         ax.plot([np.log(n)] * 2, [k] * 2, [distance, 13], "-o", c=COLOURS[1], markevery=2)
-        ax.text(np.log(n), k, 13.4, f"{name}: {distance:.2f}")
+        ax.text(np.log(n), k, 13.4, f"{name}: {distance:.2f}", bbox={"fc": "white", "ec": INK})
     ax.set_xticks(np.log(_SERIES_TICKS), [f"{tick:,}" for tick in _SERIES_TICKS])
     ax.set(xlabel="Series", ylabel="Models", zlabel="Critical distance")
     ax.view_init(20, -55)

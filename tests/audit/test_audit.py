@@ -130,3 +130,11 @@ def test_the_command_prints_words_first_or_json_alone(cli, tmp_path):
     assert "Auditing" in as_json.stderr
     assert plain.stdout.startswith(audit.summary[0])
     assert "=[bold]<b>" in plain.stdout
+    assert "The best 30 of 60" in plain.stdout
+
+
+def test_forecasts_are_scored_first(shared):
+    audit = deadheat.audit(shared / "data/nixtla/cv_df.csv", metric="mae")
+    assert dict(audit.entries[["model", "mean_rank"]].values) == pytest.approx(
+        {"AutoNHITS": 1.1, "AutoTFT": 2.3, "AutoDeepAR": 2.6}
+    )
