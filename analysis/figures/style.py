@@ -3,6 +3,7 @@
 import warnings
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -33,7 +34,7 @@ def tidy(ax: Axes) -> None:
 def images(figure: Figure) -> dict[str, bytes]:
     """The figure as `svg` and as `png`: the same bytes for the same figure, whenever drawn."""
     svg, png = BytesIO(), BytesIO()
-    settings = {"svg.hashsalt": "deadheat", "svg.fonttype": "none"}
+    settings: Any = {"svg.hashsalt": "deadheat", "svg.fonttype": "none"}
     with rc_context(settings), warnings.catch_warnings():
         # The SVG keeps its text as text, so a browser shows the letters that this font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing from")

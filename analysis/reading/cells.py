@@ -9,7 +9,6 @@ from typing import Any
 import chardet
 import pyarrow as pa
 import pyarrow.csv
-from clevercsv import Sniffer
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading.names import listing
@@ -22,18 +21,14 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 MAX_COLUMNS = 200_000
 
 
-def text_grid(data: bytes) -> tuple[Grid, str]:
+def text_grid(data: bytes, encoding: str | None) -> tuple[Grid, str]:
     """The cells and the delimiter."""
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
-    if found is None:
-        raise InputError("this is not a CSV, TSV, Excel or Parquet file.")
-    encoding = "utf-8" if found == "ascii" else found
+    encoding = _encoding(data, encoding)
     with io.TextIOWrapper(io.BytesIO(data), encoding, newline="") as lines:
         sample = "".join(lines.readlines(8000) + lines.readlines(1)).replace("\r\n", "\n")
         if "\0" in sample:
             raise InputError("it holds NUL bytes, so it is not a CSV, TSV, Excel or Parquet file.")
-        dialect = Sniffer().sniff(sample, delimiters=list(",;\t| "))
-        delimiter = (dialect and dialect.delimiter) or ","
+        delimiter = _delimiter(sample)
         lines.seek(0)
         rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         if delimiter != " " and f'{delimiter} "' not in sample:
@@ -42,6 +37,30 @@ def text_grid(data: bytes) -> tuple[Grid, str]:
             except pa.ArrowInvalid:
                 lines.seek(0)
         return _uneven_rows(rows), delimiter
+
+
+def _encoding(data: bytes, given: str | None) -> str:
+    """On a table of numbers, guesses among more code pages than these are mostly wrong."""
+    name = (
+        given or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+    )
+    if name is None:
+        raise InputError("this is not a CSV, TSV, Excel or Parquet file.")
+    try:
+        " ".encode(name)
+    except LookupError:
+        raise InputError(f"there is no encoding {name!r}. Try utf-8 or cp1250.") from None
+    return "utf-8" if name == "ascii" else name
+
+
+def _delimiter(sample: str) -> str:
+    present = [mark for mark in ",;\t|" if mark in sample]
+    if len(present) == 1 and all(present[0] in line for line in sample.splitlines()):
+        return present[0]  # nothing to choose, which spares a slow import
+    from clevercsv import Sniffer
+
+    dialect = Sniffer().sniff(sample, delimiters=[*present, " "])
+    return (dialect and dialect.delimiter) or ","
 
 
 def _even_rows(data: bytes, encoding: str, delimiter: str, width: int) -> Grid:

@@ -21,7 +21,7 @@ def choose_models(results: Results, options: ReadOptions, columns: set[str]) -> 
     only, ignored = set(map(identity, options.only)), set(map(identity, options.ignore))
     kept = np.array([model in (only or models) and model not in ignored for model in models])
     if options.only:
-        results = results.noting(f"Only {listing(results.models[kept], 20)} were asked for.")
+        results = results.noting(f"Kept as asked: {listing(results.models[kept], 20)}.")
     elif options.ignore:
         results = results.noting(f"Left out as asked: {listing(options.ignore, 20)}.")
     return results if kept.all() else results.keep_models(kept)

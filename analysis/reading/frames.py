@@ -28,6 +28,7 @@ def read_frame(
     labels: Iterable[str | None] = (),
     sheet: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     raw_labels: bool = False,
 ) -> pd.DataFrame:
     """The table in a file, in standard input ("-"), in a DataFrame or in an array.
@@ -41,12 +42,18 @@ def read_frame(
         raise InputError(f"--decimal must be point or comma, not {decimal!r}.")
     name = source_name(source)
     try:
-        frame = _read(source, sheet)
+        frame = _read(source, sheet, encoding)
         _name_columns(frame)
-        frame = _parsed(frame, {key(label) for label in labels if label}, _MARKS[decimal])
+        frame = _parsed(
+            frame,
+            {key(label) for label in (*labels, *frame.attrs.get("labels", ())) if label},
+            _MARKS[decimal],
+        )
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    except (UnicodeError, csv.Error, pa.ArrowException) as error:
+    except UnicodeError as error:
+        raise InputError(f"{name}: {error}. Save it as UTF-8, or name its --encoding.") from None
+    except (csv.Error, pa.ArrowException) as error:
         raise InputError(f"{name} cannot be read as a table: {error}") from None
     frame.attrs["name"] = name
     return frame if raw_labels else with_text_labels(frame)
@@ -67,7 +74,7 @@ def source_name(source: Source) -> str:
     return "The table"
 
 
-def _read(source: Source, sheet: str | None) -> pd.DataFrame:
+def _read(source: Source, sheet: str | None, encoding: str | None) -> pd.DataFrame:
     if not isinstance(source, str | Path):
         return _from_memory(source)
     data = _bytes(source)
@@ -77,7 +84,7 @@ def _read(source: Source, sheet: str | None) -> pd.DataFrame:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
         _check_cells(file.metadata.num_rows * file.metadata.num_columns)
         return _from_memory(file.read().to_pandas(date_as_object=False))
-    return _from_cells(data, sheet)
+    return _from_cells(data, sheet, encoding)
 
 
 def _bytes(source: str | Path) -> bytes:
@@ -103,12 +110,12 @@ def _check_cells(count: int) -> None:
         raise InputError(f"it has {count:,} cells; the limit is {MAX_CELLS:,}.")
 
 
-def _from_cells(data: bytes, sheet: str | None) -> pd.DataFrame:
+def _from_cells(data: bytes, sheet: str | None, encoding: str | None) -> pd.DataFrame:
     from deadheat.analysis.reading.cells import sheet_grid, text_grid
     from deadheat.analysis.reading.outline import outline
 
     is_workbook = data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-    grid, delimiter = (sheet_grid(data, sheet), "") if is_workbook else text_grid(data)
+    grid, delimiter = (sheet_grid(data, sheet), "") if is_workbook else text_grid(data, encoding)
     _check_cells(sum(map(len, grid)))
     found = outline(grid)
     columns = dict(enumerate(map(pd.arrays.ArrowExtensionArray, found.columns)))
@@ -132,13 +139,18 @@ def _from_memory(source: Any) -> pd.DataFrame:
     frame = source.copy(deep=False)
     if frame.columns.nlevels > 1:
         frame.columns = [" ".join(map(str, levels)) for levels in frame.columns]
+    numbered = [
+        level.name
+        for level in map(frame.index.get_level_values, range(frame.index.nlevels))
+        if level.name and level.dtype.kind in "iu"
+    ]
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         names = [name or "" for name in frame.index.names]
         repeated = all(name in frame.columns for name in names)
         frame = frame.reset_index(drop=repeated, names=names, allow_duplicates=True)
     if frame.empty:
         raise InputError("it is empty.")
-    frame.attrs = {}
+    frame.attrs = {"labels": numbered}  # an index never holds results
     return frame if frame.index.is_unique else frame.reset_index(drop=True)
 
 

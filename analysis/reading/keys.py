@@ -57,9 +57,21 @@ def find_keys(
                 f"forecasts with their actuals. To test them anyway, say --series-col {windows[0]}."
             )
         return Keys(repeats, [])
-    if cluster or (repeats and frame.duplicated([*keys, *filter(None, [model])]).any()):
-        return Keys(list(dict.fromkeys([*(keys or cluster), *repeats])), cluster or keys)
-    return Keys(keys, [])
+    if not cluster:
+        if not repeats or not frame.duplicated([*keys, *filter(None, [model])]).any():
+            return Keys(keys, [])
+        _check_not_forecasts(frame, keys, repeats)
+    return Keys(list(dict.fromkeys([*(keys or cluster), *repeats])), cluster or keys)
+
+
+def _check_not_forecasts(frame: pd.DataFrame, keys: list[str], repeats: list[str]) -> None:
+    times = [column for column in repeats if key(column) in (*names.TIMES, "step", "horizon", "h")]
+    if times and not any(names.metric_key(column) in names.ERRORS for column in frame.columns):
+        raise InputError(
+            f"{frame.attrs['name']} has a row for each {times[0]} of a series, but no column of "
+            "actuals. If it holds forecasts, name that column with --actual-col. If it holds "
+            f"errors, average them within each series with --cluster {keys[0]}."
+        )
 
 
 def _fewest(frame: pd.DataFrame, keys: list[str], model: str | None) -> list[str]:
@@ -86,8 +98,7 @@ def repeat_columns(frame: pd.DataFrame, taken: list[str]) -> list[str]:
     for column in filter(_is_repeat, frame.columns.difference(taken, sort=False)):
         distinct = frame[column].drop_duplicates()
         is_measured = distinct.dtype.kind == "f" and not is_whole(distinct)  # a running time
-        has_training = as_labels(distinct).str.contains("train", case=False).any()
-        if len(distinct) > 1 and not is_measured and not has_training:
+        if len(distinct) > 1 and not is_measured:
             found.append(column)
     return found
 

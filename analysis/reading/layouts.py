@@ -15,12 +15,19 @@ from deadheat.analysis.reading.keys import (
     row_labels,
     series_columns,
 )
-from deadheat.analysis.reading.metrics import is_metric, rows_of_metric, value_column
+from deadheat.analysis.reading.metrics import (
+    columns_of_metric,
+    is_metric,
+    rows_of_metric,
+    rows_out_of_sample,
+    value_column,
+)
 from deadheat.analysis.reading.names import UNNAMED, identity, listing
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.reading.results import Results, check_size, encode
 from deadheat.analysis.reading.summaries import (
     is_summary_name,
+    subtotals,
     sums_up,
     without_summaries,
     without_summary_models,
@@ -29,7 +36,9 @@ from deadheat.analysis.reading.summaries import (
 
 def results_in(frame: pd.DataFrame, options: ReadOptions, own_name: str | None) -> Results:
     """`own_name` is given to one of several files, for the model or series that it leaves out."""
-    frame, stacked = rows_of_metric(frame, options)
+    frame, stacked = rows_of_metric(rows_out_of_sample(frame), options)
+    if not stacked:
+        frame, stacked = columns_of_metric(frame, options)
     if stacked:
         options = replace(options, metric=None)
     cluster = require_column(frame, options.cluster) if options.cluster else None
@@ -93,8 +102,12 @@ def _wide(
     frame: pd.DataFrame, models: list[str], likely: list[str], options: ReadOptions
 ) -> Results:
     roles.check_first_column(frame, models, options)
+    if not options.series_col:
+        roles.check_not_models(frame, likely, models)
     for column in dict.fromkeys([*likely[:1], frame.columns[0]]):
         frame = frame if column in models else without_summaries(frame, column)
+    for column in find_keys(frame, likely, None, options).rows[1:] if len(likely) > 1 else ():
+        frame = without_summaries(frame, column)
     models = _wanted(models, options)
     values = _matrix(frame, models)
     if len(values) and sums_up(values[-1], values[:-1]):
@@ -107,6 +120,9 @@ def _wide(
         frame = with_note(frame, f"Columns not read as models: {listing(unused, 20)}.")
     clusters = _clusters(frame, keys, np.arange(len(series)), series)
     results = Results(values, series, np.array(models, object), clusters, (*frame.attrs["notes"],))
+    if (sums := subtotals(series, values)).any():
+        note = f"Left out as a summary, not a series: {listing(series[sums])}."
+        results = results.keep_series(~sums).noting(note)
     return results if options.only else without_summary_models(results)
 
 
@@ -177,6 +193,8 @@ def _long(
     for column in likely[:1]:
         frame = without_summaries(frame, column, beside=model)
     keys = find_keys(frame, likely, model, options)
+    for column in keys.rows[1:]:
+        frame = without_summaries(frame, column)
     if keys.rows:
         labels = row_labels(frame, keys.rows, "series")
     elif model and own_name and frame[model].is_unique:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.forecasts.layout import is_forecast_table
+from deadheat.analysis.forecasts.layout import is_forecast_table, is_spread
 from deadheat.analysis.forecasts.one_series import WindowLosses
 from deadheat.analysis.forecasts.scoring import Scored, score
 from deadheat.analysis.ranking import merge_roundoff
@@ -20,6 +20,7 @@ from deadheat.analysis.reading.layouts import results_in
 from deadheat.analysis.reading.metrics import check_direction
 from deadheat.analysis.reading.names import counted, identity, listing, printable
 from deadheat.analysis.reading.options import ReadOptions, Source
+from deadheat.analysis.reading.plain import plain_results
 from deadheat.analysis.reading.results import Results, check_size, join
 from deadheat.analysis.table import ErrorTable
 
@@ -44,15 +45,10 @@ def load(sources: Sources, options: ReadOptions) -> ErrorTable | WindowLosses:
         return sources
     if isinstance(sources, Scored):
         return _from_forecasts(sources, options, set())
-    if isinstance(sources, np.ndarray) and sources.ndim == 2 and sources.dtype.kind in "fiu":
-        return _checked(cleaning.choose_models(_numbered(sources), options, set()), options)
-    listed = _listed(sources)
-    frames = [_read(source, options) for source in listed]
-    ignored = set(map(identity, options.ignore))
-    dropped = {identity(column) for frame in frames for column in frame.columns} & ignored
-    ignored |= {f"{name}-median" for name in dropped}  # else it would stand in for its model
-    frames = [frame.drop(columns=[c for c in frame if identity(c) in ignored]) for frame in frames]
-    named = dict(zip(_own_names(listed), frames, strict=True))
+    if plain := plain_results(sources, options):
+        return _checked(cleaning.choose_models(plain, options, set()), options)
+    named, dropped = read_frames(sources, options)
+    frames = list(named.values())
     if any(is_forecast_table(frame, options) for frame in frames):
         return _from_forecasts(score(named, options), options, dropped)
     parts = [
@@ -63,10 +59,27 @@ def load(sources: Sources, options: ReadOptions) -> ErrorTable | WindowLosses:
     return _checked(cleaning.choose_models(results, options, dropped), options)
 
 
+def read_frames(
+    sources: Source | Sequence[Source], options: ReadOptions
+) -> tuple[dict[str, pd.DataFrame], set[str]]:
+    """Each source by a name of its own, and the identities of the columns left out by --ignore."""
+    listed = _listed(sources)
+    ignored, dropped, frames = set(map(identity, options.ignore)), set(), {}
+    for name, source in zip(_own_names(listed), listed, strict=True):
+        frame = _read(source, options)
+        if unwanted := [column for column in frame.columns if identity(column) in ignored]:
+            dropped |= set(map(identity, unwanted))
+            # A model's median would otherwise stand in for it.
+            medians = [c for c in frame.columns if is_spread(c, unwanted) and not is_spread(c, [])]
+            frame = frame.drop(columns=unwanted + medians)
+        frames[name] = frame
+    return frames, dropped
+
+
 def _from_forecasts(
     scored: Scored, options: ReadOptions, dropped: set[str]
 ) -> ErrorTable | WindowLosses:
-    results = replace(_computed(scored.errors, scored.notes), clusters=scored.clusters)
+    results = replace(computed(scored.errors, scored.notes), clusters=scored.clusters)
     results = cleaning.choose_models(results, options, dropped)
     if (windows := scored.windows) is None:
         return _checked(results, options)
@@ -91,21 +104,12 @@ def _from_forecasts(
 
 def table_from(errors: pd.DataFrame, options: ReadOptions, notes: Sequence[str] = ()) -> ErrorTable:
     """Computed errors, with series in the index and NaN where missing, as a checked table."""
-    return _checked(_computed(errors, notes), options)
+    return _checked(computed(errors, notes), options)
 
 
-def _computed(errors: pd.DataFrame, notes: Sequence[str]) -> Results:
+def computed(errors: pd.DataFrame, notes: Sequence[str]) -> Results:
     series, models = (labels.astype(str).to_numpy(object) for labels in errors.axes)
     return Results(errors.to_numpy(float), series, models, notes=tuple(notes))
-
-
-def _numbered(errors: np.ndarray) -> Results:
-    """A bare array holds nothing but results, so there is no layout to find."""
-    check_size(*errors.shape)
-    series = [str(row) for row in range(errors.shape[0])]
-    models = [f"model {column + 1}" for column in range(errors.shape[1])]
-    values = np.ma.filled(errors.astype(float, copy=False), np.nan)
-    return Results(values, np.array(series, object), np.array(models, object))
 
 
 def _listed(sources: Source | Sequence[Source]) -> list[Source]:
@@ -132,7 +136,12 @@ def _read(source: Source, options: ReadOptions) -> pd.DataFrame:
     series = options.series_col or ""
     labels = [options.model_col, options.cluster, series, *series.split(","), *options.ignore]
     return read_frame(
-        source, labels=labels, sheet=options.sheet, decimal=options.decimal, raw_labels=True
+        source,
+        labels=labels,
+        sheet=options.sheet,
+        decimal=options.decimal,
+        encoding=options.encoding,
+        raw_labels=True,
     )
 
 

@@ -1,4 +1,6 @@
-"""Choosing one metric from a table that holds several."""
+"""Choosing one metric, measured out of sample, from a table that holds several."""
+
+import re
 
 import pandas as pd
 
@@ -8,9 +10,16 @@ from deadheat.analysis.reading.columns import find_column, require_column, with_
 from deadheat.analysis.reading.names import key, listing, metric_key
 from deadheat.analysis.reading.options import ReadOptions
 
+_METRIC = "|".join((*names.ERRORS, *names.SCORES))
+_MODEL_AND_METRIC = re.compile(rf"(.+?)[\W_]+({_METRIC})\)?|({_METRIC})[\W_]+(.+?)\)?", re.I)
+
 
 def is_metric(name: str) -> bool:
     return metric_key(name) in (*names.ERRORS, *names.SCORES, *names.SIGNED, *names.VALUES)
+
+
+def names_a_metric(column: str) -> bool:
+    return bool(_MODEL_AND_METRIC.fullmatch(column))
 
 
 def matching(choices: list[str], metric: str, source: str) -> str:
@@ -31,13 +40,44 @@ def rows_of_metric(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFr
         return frame, None
     spellings = [name for name in frame[column].unique() if name]
     choices = list({key(name): name for name in spellings}.values())
-    if options.metric is None and len(choices) != 1:
-        raise InputError(
-            f"{frame.attrs['name']} holds {listing(choices)}. Choose one with --metric."
-        )
-    metric = matching(choices, options.metric or choices[0], frame.attrs["name"])
+    metric = _chosen(choices, options, frame.attrs["name"])
     chosen = frame[column].isin([name for name in spellings if key(name) == key(metric)])
     return with_note(frame[chosen].drop(columns=column), f"The metric is {metric}."), metric
+
+
+def columns_of_metric(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, str | None]:
+    """Where columns join a model and a metric, as in `ets_mae`, those of the chosen metric."""
+    parts = {}
+    for column in frame.columns:
+        if (found := _MODEL_AND_METRIC.fullmatch(column)) and not is_metric(column):
+            parts[column] = found[2] or found[3], found[1] or found[4]
+    choices = list({key(metric): metric for metric, _ in parts.values()}.values())
+    is_grid = len(parts) > len(choices) > (0 if options.metric else 1)
+    if not is_grid or options.value_col or find_column(frame, *names.MODEL) or options.model_col:
+        return frame, None
+    metric = _chosen(choices, options, frame.attrs["name"])
+    models = {column: model for column, (own, model) in parts.items() if key(own) == key(metric)}
+    frame = frame.drop(columns=[column for column in parts if column not in models])
+    return with_note(frame.rename(columns=models), f"The metric is {metric}."), metric
+
+
+def _chosen(choices: list[str], options: ReadOptions, source: str) -> str:
+    if options.metric is None and len(choices) != 1:
+        raise InputError(f"{source} holds {listing(choices)}. Choose one with --metric.")
+    return matching(choices, options.metric or choices[0], source)
+
+
+def rows_out_of_sample(frame: pd.DataFrame) -> pd.DataFrame:
+    """Where training errors are stacked on test errors, as fable's can be, only the latter."""
+    column = find_column(frame, ".type", "split", "set", "phase")
+    if column is None or frame[column].dtype.kind == "f":
+        return frame
+    kinds = {kind: key(kind)[:3] for kind in frame[column].unique()}
+    if len(kinds) < 2 or not set(kinds.values()) <= {"tra", "val", "tes"}:
+        return frame
+    kept = [k for k in kinds if kinds[k] == ("tes" if "tes" in kinds.values() else "val")]
+    note = f"Took only the rows whose {column} is {listing(kept)}."
+    return with_note(frame[frame[column].isin(kept)], note) if kept else frame
 
 
 def value_column(frame: pd.DataFrame, numeric: list[str], options: ReadOptions) -> str:

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Hashable, Iterable
+from functools import lru_cache
 
 # Every name here is a `key`. Where a table has several of one kind, the earliest wins.
 MODEL = (
     *("model", "modelname", "models", "modelid", "method", "methods", "methodname"),
-    *("algorithm", "classifier", "classifiername", "estimator", "forecaster"),
+    *("algorithm", "algo", "classifier", "classifiername", "estimator", "forecaster"),
     *("entry", "submission", "team", "participant", "approach", "learner"),
 )
 SERIES = (
@@ -16,11 +17,8 @@ SERIES = (
 )
 # These repeat a measurement of one series, so they never tell series apart.
 WINDOWS = ("cutoff", "origin", "window", "step", "horizon", "h")
-REPEATS = (
-    *WINDOWS,
-    *("fold", "split", "seed", "run", "repeat", "replicate", "iteration"),
-    *("ds", "date", "time", "timestamp"),
-)
+TIMES = ("ds", "date", "time", "timestamp")
+REPEATS = (*WINDOWS, *TIMES, "fold", "split", "seed", "run", "repeat", "replicate", "iteration")
 ROW_NUMBERS = ("index", "idx", "id", "no", "nr", "number", "row", "rowid", "level0", "sku", "code")
 DESCRIPTIONS = (
     *("n", "nobs", "length", "size", "count", "year", "month", "period", "season", "seasonality"),
@@ -31,7 +29,8 @@ _COUNT = re.compile(
     r"|.*(length|size|count|horizon|year|frequency)"
 )
 NEVER_RESULTS = re.compile(
-    r"weights?|(run|fit|train|training|inference|elapsed|cpu|wall)time(s|sec|ms)?|seconds|duration"
+    r"weights?|scale|difference|improvement"
+    r"|(run|fit|train|training|inference|elapsed|cpu|wall)time(s|sec|ms)?|seconds|duration"
 )
 # Where these stand in the first column and not in the header, the table lies on its side.
 FAMILIAR = re.compile(
@@ -39,7 +38,7 @@ FAMILIAR = re.compile(
     r"|chronos|random ?forest|\b(auto)?ets\b"
 )
 REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
-VALUES = ("testerror", "value", "error", "loss", "score")
+VALUES = ("testerror", "value", "error", "err", "loss", "score")
 ERRORS = (
     *("mae", "mse", "rmse", "mape", "smape", "mase", "rmsse", "wape", "wql", "sql", "crps"),
     *("nmae", "nrmse", "nd", "msis", "owa", "mdae", "rmsle", "logloss", "wmape", "wrmsse"),
@@ -50,10 +49,12 @@ SCORES = (
 )
 SIGNED = ("me", "mpe", "bias", "acf1")
 
+_DERIVED = re.compile(r"rank[\W_]+(.+)|(.+?)[\W_]+(?:rank|std|sd|se|stderr|time)\)?", re.I)
 UNNAMED = re.compile(r"Unnamed: \d+|\.\.\.\d+|__index_level_\d+__", re.IGNORECASE)
 
 
-def key(name: object) -> str:
+@lru_cache(maxsize=4096, typed=True)
+def key(name: Hashable) -> str:
     """A column's name without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", str(name)).casefold()
 
@@ -81,6 +82,12 @@ def is_label(column: str) -> bool:
 def is_description(column: str) -> bool:
     """Whether whole numbers under this name would describe a series rather than score a model."""
     return key(column) in DESCRIPTIONS or bool(_COUNT.fullmatch(key(column)))
+
+
+def is_derived(column: str, columns: Container[object]) -> bool:
+    """Whether it only says more about one of `columns`, as `rank_ETS` or `ETS std` do."""
+    found = _DERIVED.fullmatch(column)
+    return found is not None and (found[1] or found[2]) in columns
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

@@ -28,6 +28,7 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     sheet: str | None = None
     decimal: str | None = None
+    encoding: str | None = None
     actual_col: str | None = None
     time_col: str | None = None
     cutoff_col: str | None = None
@@ -46,6 +47,13 @@ class ReadOptions:
             given = getattr(self, name)
             names = [given] if isinstance(given, str) else () if given is None else given
             object.__setattr__(self, name, tuple(map(str, names)))
+
+    @property
+    def names_columns(self) -> bool:
+        """Whether any option bears on the table's layout, rather than on its results."""
+        others = ("higher_is_better", "missing", "only", "ignore")
+        given = (getattr(self, field.name) for field in fields(self) if field.name not in others)
+        return bool(self.ignore) or any(value is not None for value in given)
 
     @classmethod
     def of(cls, **given: Any) -> Self:

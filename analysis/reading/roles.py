@@ -9,7 +9,9 @@ from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading import names
 from deadheat.analysis.reading.columns import as_labels, holds_numbers, is_whole
 from deadheat.analysis.reading.names import UNNAMED, identity, is_label, key, listing
+from deadheat.analysis.reading.numerals import looks_numeric
 from deadheat.analysis.reading.options import ReadOptions
+from deadheat.analysis.reading.summaries import is_summary_name
 
 
 def result_columns(frame: pd.DataFrame, taken: list[str], options: ReadOptions) -> list[str]:
@@ -18,7 +20,9 @@ def result_columns(frame: pd.DataFrame, taken: list[str], options: ReadOptions) 
     numeric = [
         column
         for column in frame.columns
-        if column not in taken and not is_label(column) and key(column) not in names.REMARKS
+        if column not in (*taken, *frame.attrs["raw"])
+        if not is_label(column) and key(column) not in names.REMARKS
+        if not names.is_derived(column, frame.columns) or identity(column) in chosen
         if holds_numbers(frame, column)
     ]
     whole = {column for column in numeric if is_whole(frame[column])}
@@ -48,8 +52,9 @@ def _describes(frame: pd.DataFrame, column: str, whole: bool, stands_out: bool, 
     if not key(column):  # such as #
         return whole or leads
     if cells.dtype.kind != "f":
-        share = cells.iloc[:200].str.fullmatch(r"[-+\d.,\s%]*").mean()
-        return bool(leads and (share < 0.5 or cells.iloc[:200].str.fullmatch(r"\d*").all()))
+        head = [cell for cell in map(str, cells.iloc[:200]) if not is_summary_name(cell)]
+        are_ids = all(cell.isdigit() or not cell for cell in head)
+        return leads and (are_ids or sum(map(looks_numeric, head)) < len(head) / 2)
     if not whole or cells.isna().all():
         return False
     if key(column) in names.ROW_NUMBERS or re.search(
@@ -67,26 +72,24 @@ def _describes(frame: pd.DataFrame, column: str, whole: bool, stands_out: bool, 
     return bool(counts and long_enough and (leads or cells.min() in (0, 1)))
 
 
-def _check_not_sideways(frame: pd.DataFrame, models: list[str]) -> None:
-    first = frame.columns[0]
-    familiar = [name for name in as_labels(frame[first][:200]) if names.FAMILIAR.search(name)]
-    if len(familiar) > 1 and not any(map(names.FAMILIAR.search, models)):
-        raise InputError(
-            f"{frame.attrs['name']}: rows such as {listing(familiar[:2])} look like models. Say "
-            f"--model-col '{first}' if they are, or --series-col '{first}' if they are series."
-        )
+def check_not_models(frame: pd.DataFrame, keys: list[str], models: list[str]) -> None:
+    """Refuse to take rows for series where they, and not the columns, bear models' names."""
+    if any(map(names.FAMILIAR.search, models)):
+        return
+    for column in (column for column in keys if not is_label(column)):
+        labels = dict.fromkeys(map(str, frame[column].iloc[:200]))
+        if len(familiar := list(filter(names.FAMILIAR.search, labels))) > 1:
+            raise InputError(
+                f"{frame.attrs['name']}: rows such as {listing(familiar[:2])} look like models. "
+                f"Say --model-col '{column}' if they are, or name the series with --series-col."
+            )
 
 
 def check_first_column(frame: pd.DataFrame, models: list[str], options: ReadOptions) -> None:
     """Distinct whole numbers before columns of fractions may be ids, or a naive model's errors."""
     first = frame.columns[0]
     cells = frame[first]
-    if options.series_col or is_label(first):
-        return
-    if first not in models:
-        _check_not_sideways(frame, models)
-        return
-    if options.only:
+    if options.only or options.series_col or first not in models:
         return
     others_whole = all(is_whole(frame[model]) for model in models[1:])
     if is_whole(cells) and cells.is_unique and len(cells) > 3:

@@ -13,16 +13,26 @@ from deadheat.analysis.reading.columns import as_labels, with_note
 from deadheat.analysis.reading.names import listing
 from deadheat.analysis.reading.results import Results
 
+_WORDS = (
+    *("total", "mean", "average", "avg", "median", "sum", "overall", "gmean", "std dev", "stdev"),
+    *("stddev", "std. dev", "standard deviation", "totals", "summary", "totale", "totaal", "summe"),
+    *("rank", "wins", "gesamt", "mittelwert", "durchschnitt", "moyenne", "promedio", "gemiddelde"),
+)
 _SUMMARY = (
     r"\W*((grand|overall|sub|weighted|geometric|geo|column|col|row)\W*)?"
-    r"(totals?|totale|totaal|mean|average|avg|median|sum|overall|summary|gmean|std\W*dev"
-    r"|standard deviation|summe|gesamt|mittelwert|durchschnitt|moyenne|promedio|gemiddelde)"
+    f"({'|'.join(map(re.escape, _WORDS))})"
     r"([\W_]+(ranks?|errors?|values?|scores?|all|of all|series|s?mape|mase|mae|rmse))*"
     r"(\s*\(.*\))?\W*"
 )
+_SUBTOTAL = re.compile(r"\b(total|subtotal|mean|average|avg|sum|median)\b", re.I)
 _NEVER_A_MODEL = r"(?i).*(total|overall|rank|dev)"
 # These can be real names, such as a state or a ticker, so they count only beside a sure one.
-_STATISTIC = r"(?i)min(imum)?|max(imum)?|sd|std|se|var|variance|count|n|all|ranks?|wins|\d\d%"
+_STATISTIC = r"(?i)min(imum)?|max(imum)?|sd|std|se|var|variance|count|n|all|ranks|\d\d%"
+
+
+def may_name_summary(lower_case_labels: str) -> bool:
+    """A quick look at all the labels at once."""
+    return any(word in lower_case_labels for word in _WORDS)
 
 
 def without_summaries(frame: pd.DataFrame, column: str, beside: str | None = None) -> pd.DataFrame:
@@ -36,18 +46,33 @@ def without_summaries(frame: pd.DataFrame, column: str, beside: str | None = Non
     if labels.dtype.kind in "fiuMmb":
         return frame
     codes, distinct = pd.factorize(labels, use_na_sentinel=False)
-    distinct = as_labels(pd.Series(distinct))
-    summary = distinct.str.fullmatch(_SUMMARY, case=False).to_numpy(bool)[codes]
+    texts = [str(label).strip() for label in distinct.tolist()]
+    if not may_name_summary("\n".join(texts).lower()):
+        return frame
+    summary = np.array([bool(re.fullmatch(_SUMMARY, text, re.I)) for text in texts])[codes]
     if not summary.any():
         return frame
     start = len(frame)
-    while start and (
-        summary[start - 1] or re.fullmatch(_STATISTIC, distinct[codes[start - 1]].strip())
-    ):
+    while start and (summary[start - 1] or re.fullmatch(_STATISTIC, texts[codes[start - 1]])):
         start -= 1
     summary[start:] = summary[start:].any()
     note = f"Left out as a summary, not a series: {listing(labels[summary].unique())}."
     return with_note(frame[~summary], note)
+
+
+def subtotals(series: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Rows such as `North Total` whose numbers sum up the rows since the last, or all the rows."""
+    found = np.zeros(len(series), bool)
+    if not may_name_summary("\n".join(series).lower()):
+        return found
+    start = 0
+    for row in (row for row, name in enumerate(series) if _SUBTOTAL.search(name)):
+        recent = values[start:row]
+        is_late = row >= len(series) - 5  # where grand totals stand
+        blocks = [recent, values[:row][~found[:row]]] if is_late else [recent]
+        found[row] = any(sums_up(values[row], block, named=True) for block in blocks)
+        start = row + 1
+    return found
 
 
 def sums_up(line: np.ndarray, others: np.ndarray, named: bool = False) -> bool:
@@ -58,25 +83,24 @@ def sums_up(line: np.ndarray, others: np.ndarray, named: bool = False) -> bool:
     shown = np.isfinite(line)
     if len(others) < (2 if named else 4) or not shown.any():
         return False
-    shown = np.flatnonzero(shown)[: 1000 if named else 8]  # enough to tell, on a table of any size
-    line, others = line[shown], others[:, shown]
-    digits = next((d for d in range(9) if np.allclose(line.round(d), line, 1e-12, 0)), 9)
-    slack = 0.51 * 10.0**-digits + 1e-6 * np.abs(line)
     ways: list[Callable[..., Any]] = [np.nanmean, np.nansum]
-    ways += (
-        [np.nanmedian, np.nanmin, np.nanmax, _geometric_mean, _sample_sd, np.nanstd]
-        if named
-        else []
-    )
+    if named:
+        ways += [np.nanmedian, np.nanmin, np.nanmax, _geometric_mean, _sample_sd, np.nanstd]
+    columns = np.flatnonzero(shown)
+    line = line[columns]
+    rounded = (d for d in range(9) if (abs(line.round(d) - line) <= 1e-12 * abs(line)).all())
+    slack = 0.51 * 10.0 ** -next(rounded, 9) + 1e-6 * np.abs(line)
+    allowed = 2 * slack + 1e-3 * np.abs(line) if named else slack
+
+    def matches(way: Callable[..., Any], part: slice) -> bool:
+        return (abs(way(others[:, columns[part]], axis=0) - line[part]) <= allowed[part]).all()
+
     with warnings.catch_warnings(action="ignore"):
-        for summarise in ways:
-            error = np.abs(summarise(others, axis=0) - line)
-            if named and (error <= 2 * slack + 1e-3 * np.abs(line)).all():
-                return True
-            if not named and (error <= slack).all():
-                chance = np.minimum(slack / np.nanstd(others, axis=0), 1)
-                return bool(np.prod(np.sort(chance)[:4]) < 1e-5)
-    return False
+        # One column settles most cases, and spares a pass over a large table.
+        if not any(matches(way, slice(1)) and matches(way, slice(None)) for way in ways):
+            return False
+        chance = np.minimum(slack / np.nanstd(others[:, columns], axis=0), 1)
+    return named or bool(np.prod(np.sort(chance)[:4]) < 1e-5)
 
 
 def _geometric_mean(values: np.ndarray, axis: int) -> np.ndarray:

@@ -194,7 +194,8 @@ class Comparison(Judgement):
     def labelled(self, matrix: np.ndarray) -> pd.DataFrame:
         """A models x models matrix with names, best first."""
         order = self.ranking.order
-        return pd.DataFrame(matrix[np.ix_(order, order)], self.names(order), self.names(order))
+        names = pd.Index(self.names(order))
+        return pd.DataFrame(matrix[np.ix_(order, order)], names, names)
 
     @cached_property
     def wins(self) -> WinTally:

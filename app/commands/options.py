@@ -44,6 +44,7 @@ _READING = {
     "ignore": _flag(list[str], "NAME", "Leave out this model or column. Repeatable."),
     "sheet": _flag(str, "NAME", "The sheet of a workbook."),
     "decimal": _flag(str, "MARK", "point or comma, where 1,234 could be read either way."),
+    "encoding": _flag(str, "NAME", "Such as cp1250, for text that is not Unicode or Windows-1252."),
     "actual_col": _flag(str, "NAME", "Forecasts: the column of actual values."),
     "time_col": _flag(str, "NAME", "Forecasts: the column of the times forecast."),
     "cutoff_col": _flag(str, "NAME", "Forecasts: the column of forecast origins."),
