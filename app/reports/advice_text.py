@@ -87,7 +87,7 @@ def headline(advice: "Advice") -> str:
     if unknown == "n_models":
         return f"Allow at most {plan.n_models:,} entries ({doubt(answer.error)})."
     error = (advice.size_mcse or 0) * (100 if advice.noise.is_log else 1)
-    return f"The smallest effect that this design can show is {effect(advice)} ({doubt(error, least=0)})."
+    return f"This design can show an effect of {effect(advice)} ({doubt(error, least=0)}) or more."
 
 
 def _procedures(advice: "Advice") -> str | None:
