@@ -50,20 +50,19 @@ def test_memory_does_not_grow_with_replications():
 
 
 @pytest.mark.slow
-def test_a_processor_without_avx512_gives_the_same_numbers(tmp_path):
-    from llvmlite import binding
-
-    if not binding.get_host_cpu_features().get("avx2"):
-        pytest.skip("needs a processor that can run AVX2 code")
+@pytest.mark.parametrize("features", ["", "+avx512f,+avx512vbmi2"], ids=["portable", "avx512"])
+def test_the_kernels_written_for_other_processors_give_the_same_numbers(tmp_path, features):
+    """Their code is compiled for this processor, so it runs whatever this one has."""
     settings = {"population": ["normal", "m3_like"], "n_series": [50, 111], "replications": 500}
-    script = f"import deadheat; print(deadheat.sweep(**{settings}).to_csv(), end='')"
-    older = {
-        "NUMBA_CPU_NAME": "haswell",
-        "NUMBA_CPU_FEATURES": "",
-        "NUMBA_CACHE_DIR": str(tmp_path),
-    }
-    run = subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | older, capture_output=True, text=True
-    )
-    assert run.stdout == deadheat.sweep(**settings).to_csv()
+    settings["procedures"] = ["nemenyi", "sign_holm"]
+    script = f"""
+from numba.core import codegen
+real, codegen.get_host_cpu_features = codegen.get_host_cpu_features, lambda: {features!r}
+import deadheat.analysis.simd
+codegen.get_host_cpu_features = real
+print(deadheat.sweep(**{settings}).to_csv(), end="")
+"""
+    apart = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    run = subprocess.run([sys.executable, "-c", script], env=apart, capture_output=True, text=True)
+    assert run.stdout == deadheat.sweep(**settings).to_csv(), run.stderr
     assert run.stderr.count("Compiling") == 1
