@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from deadheat.api.example import example
     from deadheat.api.report import report
     from deadheat.api.reproduce import reproduce
+    from deadheat.api.score import score
     from deadheat.api.sweep import sweep
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "example",
     "report",
     "reproduce",
+    "score",
     "sweep",
 ]
 
