@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -33,9 +32,7 @@ def build_app() -> typer.Typer:
     )
     app.callback(help="Simulate, judge, audit and design forecasting competitions.")(lambda: None)
     for name in COMMANDS:
-        if find_spec(f"deadheat.commands.{name}"):
-            module = import_module(f"deadheat.commands.{name}")
-            app.command(name, **getattr(module, "SETTINGS", {}))(module.command)
+        app.command(name)(import_module(f"deadheat.commands.{name}").command)
     return app
 
 
