@@ -1,13 +1,15 @@
 """The procedures beside their fastest peers, through the public API and on one thread.
 
-    python benchmarks/procedures.py [set] [wilcoxon] [sweep]
+    python benchmarks/procedures.py [set] [wilcoxon] [sweep] [more]
 
 `set` and `wilcoxon` judge one table, against arch and SciPy. `sweep` simulates competitions,
 against vectorised NumPy, and prints one measure from each side to show that both do the same job.
+`more` does so at other sizes.
 """
 
 import sys
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -21,7 +23,9 @@ import deadheat
 from deadheat.analysis.flips import ON_A_TABLE
 
 GAP = 0.1
-SWEEP_SIZES = [(5, 100, 16_000), (22, 100, 1600), (10, 500, 1600), (22, 1428, 160)]
+ERRORS_FOR_NUMPY = 4e6
+SIZES = [(5, 100), (22, 100), (10, 500), (22, 1428)]
+MORE_SIZES = [(5, 20), (5, 3000), (61, 100), (61, 1000), (200, 200)]
 
 
 def table(n_series, n_models):
@@ -30,7 +34,7 @@ def table(n_series, n_models):
 
 
 def row(case, ours, theirs, note=""):
-    print(f"{case:<28}{ours:9.4f} s{theirs:9.3f} s{theirs / ours:8.1f}x  {note}", flush=True)
+    print(f"{case:<28}{1e3 * ours:11.4g}{1e3 * theirs:11.4g}{theirs / ours:8.1f}x  {note}")
 
 
 def confidence_set():
@@ -42,7 +46,7 @@ def confidence_set():
     def theirs(errors, draws):
         MCS(np.log(errors), 0.05, reps=draws, block_size=1, method="R", seed=0).compute()
 
-    for n_series, n_models, draws in [(1428, 22, ON_A_TABLE), (100_000, 61, ON_A_TABLE // 128)]:
+    for n_series, n_models, draws in [(1428, 22, ON_A_TABLE), (100_000, 61, ON_A_TABLE // 32)]:
         errors = table(n_series, n_models)
         seconds = best_seconds(partial(ours, errors), partial(theirs, errors, draws), rounds=1)
         row(f"set {n_series} x {n_models}", *seconds, f"{ON_A_TABLE} draws, arch {draws}")
@@ -68,33 +72,36 @@ def wilcoxon():
         row(f"wilcoxon {n_series} x {n_models}", own, peer * stride)
 
 
-def sweep():
-    for name in FORMS:
-        for size in SWEEP_SIZES:
-            _sweep_case(name, *size)
+def sweep(sizes):
+    for name, size in product(FORMS, sizes):
+        _race(name, *size)
 
 
-def _sweep_case(name, n_models, n_series, replications):
-    found = {}
+def _race(name, n_models, n_series):
+    """Time per replication. NumPy gets a tenth as many, so both sides run about as long."""
+    pairs = n_models / 2 if name == "wilcoxon_holm" else 1
+    replications = max(2, int(ERRORS_FOR_NUMPY / (n_models * max(n_series, 100) * pairs)))
+    ours = max(32, 10 * replications)
+    measure, found = "best_leads" if name == "anom" else "n_contenders", {}
 
-    def ours():
+    def in_deadheat():
         sizes = {"n_models": n_models, "n_series": n_series, "n_padding": 0}
-        results = deadheat.sweep(
-            **sizes, gap=GAP, procedures=name, replications=replications, threads=1
-        )
-        measure = "best_leads" if name == "anom" else "n_contenders"
+        results = deadheat.sweep(**sizes, gap=GAP, procedures=name, replications=ours, threads=1)
         found["ours"] = results.set_index("measure").estimate[measure]
 
-    def theirs():
+    def in_numpy():
         found["theirs"] = simulate(name, n_models, n_series, GAP, replications)
 
-    seconds = best_seconds(ours, theirs, rounds=2)
-    row(f"{name} {n_models} x {n_series}", *seconds, "{ours:.2f} and {theirs:.2f}".format(**found))
+    own, peer = best_seconds(in_deadheat, in_numpy, rounds=2)
+    note = f"{measure} {found['ours']:.2f} and {found['theirs']:.2f}"
+    row(f"{name} {n_models} x {n_series}", own / ours, peer / replications, note)
 
 
 if __name__ == "__main__":
-    cases = {"set": confidence_set, "wilcoxon": wilcoxon, "sweep": sweep}
-    print(f"{'':<28}{'deadheat':>11}{'peer':>11}{'ratio':>9}")
+    cases = {"set": confidence_set, "wilcoxon": wilcoxon, "sweep": partial(sweep, SIZES)}
+    chosen = sys.argv[1:] or list(cases)
+    cases["more"] = partial(sweep, MORE_SIZES)
+    print(f"{'milliseconds':<28}{'deadheat':>11}{'peer':>11}{'ratio':>9}")
     with threadpool_limits(1):
-        for case in sys.argv[1:] or cases:
+        for case in chosen:
             cases[case]()

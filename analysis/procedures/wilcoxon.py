@@ -74,21 +74,25 @@ def _write_keys(
 
 @kernel
 def _test(keys: np.ndarray, exact: np.ndarray, odds: np.ndarray) -> None:
+    """Each row of `keys` is one pair's, sorted."""
     n_series = keys.shape[1]
     for row in range(len(keys)):
-        zeros = 0
-        while zeros < n_series and keys[row, zeros] < 2:
-            zeros += 1
-        nonzero, n = keys[row, zeros:], n_series - zeros
-        won, ties = _rank_sum(nonzero)
+        places, n_equal = 0, 0
+        for i in range(n_series):
+            places += (i + 1) * (keys[row, i] & np.uint8(1) != 0)
+        for i in range(n_series - 1):
+            n_equal += (keys[row, i] ^ keys[row, i + 1]) < np.uint8(2)
+        n, won, ties = n_series, float(places), 0.0
+        if n_equal or keys[row, 0] < 2:
+            n, won, ties = _allow_for_ties(keys[row])
         lead = won - n * (n + 1) / 4
         smaller = n * (n + 1) / 4 - abs(lead)
         if lead == 0:
             p_value = 1.0
-        elif n_series <= EXACT_UP_TO and not zeros and not ties:
+        elif n == n_series <= EXACT_UP_TO and not ties:
             p_value = exact[int(smaller)]
         elif n_series <= EXACT_WITH_TIES_UP_TO:
-            p_value = _two_tails(_doubled_ranks(nonzero))[int(2 * smaller)]
+            p_value = _two_tails(_doubled_ranks(keys[row, n_series - n :]))[int(2 * smaller)]
         else:
             variance = (n * (n + 1.0) * (2 * n + 1) - ties / 2) / 24
             p_value = math.erfc(abs(lead) / math.sqrt(2 * variance))
@@ -96,26 +100,22 @@ def _test(keys: np.ndarray, exact: np.ndarray, odds: np.ndarray) -> None:
 
 
 @kernel
-def _rank_sum(keys: np.ndarray) -> tuple[float, float]:
-    """The first entry's sum of midranks, and t^3 - t summed over groups of t ties."""
-    places, n_tied = 0, 0
-    for i in range(len(keys)):
-        places += (i + 1) * (keys[i] & np.uint8(1) != 0)
-    later = keys[1:]
-    for i in range(len(later)):
-        n_tied += (later[i] ^ keys[i]) < np.uint8(2)
-    won, ties, start = float(places), 0.0, 0
-    while n_tied:
-        while (later[start] ^ keys[start]) >= np.uint8(2):
-            start += 1
-        size, wins = 0, 0
-        while start + size < len(keys) and (keys[start + size] ^ keys[start]) < np.uint8(2):
-            wins += keys[start + size] & np.uint8(1) != 0
-            size += 1
-        won -= wins * (size - wins) / 2  # sorting put a group's wins last, above its midrank
-        ties += float(size) ** 3 - size
-        start, n_tied = start + size, n_tied - (size - 1)
-    return won, ties
+def _allow_for_ties(keys: np.ndarray) -> tuple[int, float, float]:
+    """The count of nonzero differences, the wins' sum of midranks, and t^3 - t over t ties."""
+    zeros = 0
+    while zeros < len(keys) and keys[zeros] < 2:
+        zeros += 1
+    start, doubled, ties = zeros, 0, 0.0
+    while start < len(keys):
+        stop, wins = start + 1, int(keys[start] & np.uint8(1) != 0)
+        while stop < len(keys) and (keys[stop] ^ keys[start]) < np.uint8(2):
+            wins += keys[stop] & np.uint8(1) != 0
+            stop += 1
+        doubled += wins * (start + stop + 1 - 2 * zeros)
+        if stop > start + 1:
+            ties += float(stop - start) ** 3 - (stop - start)
+        start = stop
+    return len(keys) - zeros, doubled / 2, ties
 
 
 @kernel

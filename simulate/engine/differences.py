@@ -13,6 +13,7 @@ from deadheat.analysis.jit import inlined, kernel
 from deadheat.analysis.simd import load, store
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
 from deadheat.simulate.engine.generator import LANES, ROW, SPAN
+from deadheat.simulate.engine.ranks import PIECE_LANES, pieces_of
 from deadheat.simulate.engine.squares import add_squares, transpose
 from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
 
@@ -31,7 +32,7 @@ def _blank_outside(tile: np.ndarray, start: int, stop: int) -> None:
 
 
 @inlined
-def _add_moments(tile: np.ndarray, totals: np.ndarray) -> None:
+def _add_moments(tile: np.ndarray, start: int, stop: int, totals: np.ndarray) -> None:
     """Sums go on the diagonal of `totals`, and pairs' squared differences below it."""
     for row in range(len(totals)):
         total = load(totals, (row, row, 0), LANES)
@@ -40,11 +41,12 @@ def _add_moments(tile: np.ndarray, totals: np.ndarray) -> None:
         store(totals, (row, row, 0), total)
     for first in range(0, len(totals), RIVALS_IN_CACHE):
         for row in range(first + 1, len(totals)):
-            errors = load(tile, (row, 0, 0), ROW)
-            for rival in range(first, min(row, first + RIVALS_IN_CACHE)):
-                total = load(totals, (row, rival, 0), LANES)
-                total = add_squares(total, errors - load(tile, (rival, 0, 0), ROW))
-                store(totals, (row, rival, 0), total)
+            for piece in pieces_of(start, stop):
+                errors = load(tile, (row, piece, 0), PIECE_LANES)
+                for rival in range(first, min(row, first + RIVALS_IN_CACHE)):
+                    differences = errors - load(tile, (rival, piece, 0), PIECE_LANES)
+                    total = load(totals, (row, rival, 0), LANES)
+                    store(totals, (row, rival, 0), add_squares(total, differences))
 
 
 @inlined
@@ -74,7 +76,7 @@ def _add_series(
         for span in range(start // SPAN, (stop + SPAN - 1) // SPAN):
             draw(tile, source, group, span)
             _blank_outside(tile, start - span * SPAN, stop - span * SPAN)
-            _add_moments(tile, totals)
+            _add_moments(tile, start - span * SPAN, stop - span * SPAN, totals)
             if bundles.size:
                 _add_to_bundles(tile, group, span, bundles)
         for row in range(n_counted):
