@@ -69,7 +69,9 @@ def read_together(columns: list[pd.Series], day_first: bool | None) -> list[Time
 
 
 def _factorized(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    codes, written = pd.factorize(column)
+    values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+    codes, written = pd.factorize(values, size_hint=4096)  # few times, so a table that stays cached
+    written = pd.Index(written)
     if pd.api.types.is_string_dtype(written) and "" in written:
         codes[codes == written.get_loc("")] = -1
     if codes.min(initial=0) < 0:

@@ -33,7 +33,12 @@ def open_table(source: Source, options: ReadOptions) -> pd.DataFrame:
     series = options.series_col or ""
     labels = [series, *series.split(","), options.cluster, *options.ignore]
     frame = read_frame(
-        source, labels=labels, sheet=options.sheet, decimal=options.decimal, raw_labels=True
+        source,
+        labels=labels,
+        sheet=options.sheet,
+        decimal=options.decimal,
+        encoding=options.encoding,
+        raw_labels=True,
     )
     ignored = [require_column(frame, name) for name in options.ignore]
     return frame.drop(columns=ignored) if ignored else frame

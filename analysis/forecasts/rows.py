@@ -84,7 +84,8 @@ def clusters_of(
 def sort_key(*codes: np.ndarray) -> np.ndarray:
     """One integer for each row, which orders rows by the first code, then by the next."""
     small = math.prod(sizes := [int(code.max()) + 1 for code in codes]) < 2**31
-    key, bound = codes[0].astype(np.int32 if small else np.int64), sizes[0]
+    key: np.ndarray = codes[0].astype(np.int32 if small else np.int64)
+    bound = sizes[0]
     for code, size in zip(codes[1:], sizes[1:], strict=True):
         if bound * size >= 2**63:
             key, bound = np.unique(key, return_inverse=True)[1], len(key)

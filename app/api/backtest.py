@@ -46,6 +46,7 @@ def backtest(
     ignore_gaps: bool = False,
     sheet: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     out: str | Path | None = None,
     progress: bool = False,
 ) -> Backtest:
@@ -79,6 +80,7 @@ def backtest(
         day_first=day_first,
         sheet=sheet,
         decimal=decimal,
+        encoding=encoding,
     )
     panel = series_in(open_table(source, options), options, ignore_gaps)
     season = panel.season if season is None else season

@@ -67,6 +67,7 @@ def command(
     ] = False,
     sheet: Annotated[str | None, _name("NAME", "The sheet of a workbook.")] = None,
     decimal: Annotated[str | None, _name("MARK", "point or comma, if 1,234 is ambiguous.")] = None,
+    encoding: Annotated[str | None, _name("NAME", "Such as cp1251, if not Unicode.")] = None,
     as_json: Json = False,
     out: Annotated[
         Path | None,
