@@ -10,20 +10,21 @@ SHARE_OF_RANGE = 0.1
 def near_duplicates(errors: np.ndarray, within: float) -> list[list[int]]:
     """Groups of two or more entries in which every pair is a near-duplicate.
 
+    Each entry, in order, joins the first group that it fits.
     Two errors match when they differ by at most `within` of their size and by at most a tenth of
     their series' range. Near-duplicates fail to match at most half as often as unrelated entries,
     for which the upper quartile of all pairs stands. So scores that crowd together or often tie,
     such as accuracies, do not make duplicates of everyone.
     """
-    mismatches = _mismatches(errors, within)[np.triu_indices(errors.shape[1], 1)]
-    limit = np.quantile(mismatches, 0.75) / 2
-    if mismatches.min() > limit:
-        return []
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    labels = fcluster(linkage(mismatches, "complete"), limit, "distance")
-    groups = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
-    return sorted(group for group in groups if len(group) > 1)
+    mismatches = _mismatches(errors, within)
+    close = mismatches <= np.quantile(mismatches[np.triu_indices(len(mismatches), 1)], 0.75) / 2
+    groups: list[list[int]] = []
+    for entry in range(len(close)):
+        if group := next((g for g in groups if all(close[other, entry] for other in g)), None):
+            group.append(entry)
+        else:
+            groups.append([entry])
+    return [group for group in groups if len(group) > 1]
 
 
 @kernel
