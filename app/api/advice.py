@@ -162,6 +162,8 @@ class Advice:
         """Power against each size, with the other two as in `plan`."""
         import pandas as pd
 
+        own = self.series_by_procedure.get(self.plan.procedure)
+        needed = own.plan.n_series if own else 0
         simulated = [name for name, answer in self.series_by_procedure.items() if answer]
         lines: list[tuple[str, Size]] = [
             (name, "n_series") for name in dict.fromkeys([self.plan.procedure, *simulated])
@@ -177,7 +179,7 @@ class Advice:
                 **_power(power),
             }
             for name, size in lines
-            for value, power in tradeoffs.curve(self.plan.but(procedure=name), size)
+            for value, power in tradeoffs.curve(self.plan, size, name, needed)
         )
 
     def _sizes(self, plan: Plan) -> dict[str, Any]:

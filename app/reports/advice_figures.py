@@ -19,9 +19,9 @@ CAPTION = (
 _LABELS = {"n_series": "Series", "n_models": "Entries", "effect": "Effect"}
 
 
-def power_curves(advice: "Advice", height: float = 3.9) -> Figure:
+def power_curves(advice: "Advice") -> Figure:
     sizes = [size for size in _LABELS if size in set(advice.curves["varies"])]
-    figure = new_figure(9, height)
+    figure = new_figure(9, 3.9)
     axes = figure.subplots(1, len(sizes), sharey=True, width_ratios=[1.5, 1, 1][: len(sizes)])
     for ax, size in zip(axes, sizes, strict=True):
         _panel(ax, advice, size)
@@ -52,7 +52,9 @@ def _panel(ax: Axes, advice: "Advice", size: str) -> None:
         ax.xaxis.set_minor_locator(NullLocator())
         ticks = sorted(set(rows[size]), reverse=True)[1::2] if len(rows) > 5 else rows[size]
         ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
-    elif advice.noise.is_log:
-        ax.xaxis.set_major_formatter(lambda share, _: text.percent(share))
+    else:
+        ax.locator_params(axis="x", nbins=4)
+        if advice.noise.is_log:
+            ax.xaxis.set_major_formatter(lambda share, _: text.percent(share))
     ax.set_xlabel(_LABELS[size])
     tidy(ax)

@@ -13,6 +13,7 @@ from deadheat.simulate.pilot import Pilot
 from deadheat.simulate.populations import Normal
 
 MORE_ENTRIES = 10
+_SLOWEST_POINT = 2 * ROUGH.slowest  # a single size may cost more than each step of a search
 _ROWS_FOR_FALSE_CLAIMS = 400  # their rate hardly depends on the number of series
 
 
@@ -39,8 +40,10 @@ class MoreEntries(NamedTuple):
     loss_if_hopeless: Loss
 
 
-def more_entries(plan: Plan, power: float) -> MoreEntries:
+def more_entries(plan: Plan, power: float) -> MoreEntries | None:
     larger = plan.but(n_models=plan.n_models + MORE_ENTRIES)
+    if not plan.tests_means and cost(larger) > _SLOWEST_POINT:
+        return None
     padded = plan.but(n_hopeless=MORE_ENTRIES)
     return MoreEntries(_loss(plan, larger), series_needed(larger, power), _loss(plan, padded))
 
@@ -79,15 +82,21 @@ def false_claims(plan: Plan, count_as_series: bool) -> Chance:
     return chance(plan, ROUGH.stages[-1].replications(as_drawn))
 
 
-def curve(plan: Plan, size: Size) -> Iterator[tuple[float, Chance]]:
-    """Power on both sides of the plan's own size, as far as is quick to simulate."""
+def curve(
+    plan: Plan, size: Size, procedure: str, needed: int = 0
+) -> Iterator[tuple[float, Chance]]:
+    """Power around the plan's own size, and on to the series `needed`, as far as is quick."""
     if size == "gap":
         values = np.minimum(plan.gap * np.linspace(0.25, 1.5, 6), LARGEST_GAP)
     else:
-        values = np.maximum(np.round(getattr(plan, size) * 2 ** np.linspace(-2.5, 1.5, 9)), 2)
-        values = values.astype(int)
-    slowest = max(2 * ROUGH.slowest, cost(plan))
+        own = getattr(plan, size)
+        step = max(0.5, np.log2(max(needed, own) / own) / 4) if size == "n_series" else 0.5
+        powers_of_two = step * (np.arange(-5, 4) if step == 0.5 else np.arange(-1, 6))
+        values = np.maximum(np.round(own * 2**powers_of_two), 2).astype(int)
+    slowest, plan = max(_SLOWEST_POINT, cost(plan)), plan.but(procedure=procedure)
     kept = [v for v in np.unique(values).tolist() if cost(plan.but(**{size: v})) <= slowest]
+    if not kept:
+        return
     count = ROUGH.stages[-1].replications(plan)
     for value, power in zip(kept, chances(plan, size, kept, count), strict=True):
         yield value, Chance(float(power), count)

@@ -99,6 +99,11 @@ def test_out_holds_curves_and_a_protocol_only_for_a_goal_within_reach(tmp_path):
     assert "cannot be reached" in (tmp_path / "report.html").read_text("utf-8")
 
 
+def test_the_curve_of_a_design_that_falls_short_runs_on_to_a_size_that_does_not():
+    curves = deadheat.advise(models=3, series=10, effect="10%", goal="beat-baseline").curves
+    assert curves.query("varies == 'n_series' and procedure == 't_holm'")["power"].max() > 0.8
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("goal", GOALS)
 def test_the_protocol_prints_on_one_page_and_its_command_runs(goal, tmp_path, open_page, cli):

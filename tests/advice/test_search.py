@@ -146,6 +146,13 @@ def test_ten_more_entries_cost_what_separate_simulations_show(plan):
     assert abs(more.loss_if_hopeless.value) < 0.02
 
 
+def test_side_figures_keep_within_what_a_test_on_ranks_can_simulate(plan):
+    huge = plan.but(n_models=22, n_series=1_000_000)
+    assert list(tradeoffs.curve(huge, "n_series", "wilcoxon_holm")) == []
+    assert tradeoffs.more_entries(huge.but(n_models=5, procedure="wilcoxon_holm"), 0.8) is None
+    assert tradeoffs.series_needed(huge.but(gap=0.01, procedure="wilcoxon_holm"), 0.8) is None
+
+
 @pytest.mark.parametrize(
     ("question", "size", "value"),
     [
