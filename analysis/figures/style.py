@@ -35,6 +35,7 @@ def images(figure: Figure) -> dict[str, bytes]:
     """The figure as `svg` and as `png`: the same bytes for the same figure, whenever drawn."""
     svg, png = BytesIO(), BytesIO()
     settings: Any = {"svg.hashsalt": "deadheat", "svg.fonttype": "none"}
+    settings["text.hinting"] = "no_hinting"  # so that names are as wide in one format as the other
     with rc_context(settings), warnings.catch_warnings():
         # The SVG keeps its text as text, so a browser shows the letters that this font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing from")

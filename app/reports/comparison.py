@@ -26,7 +26,6 @@ class Section(NamedTuple):
 
 def print_judgement(result: "Judgement") -> None:
     from deadheat.console import stdout
-    from deadheat.reports.terminal import terminal_table
 
     def print_lines(*lines: str) -> None:
         for line in lines:
@@ -36,14 +35,32 @@ def print_judgement(result: "Judgement") -> None:
     for section in result.sections():
         if section.table is not None:
             print_lines(*section.lines)
-            table = terminal_table(section.table)
-            if not stdout.is_terminal:  # only a terminal has a width to fit
-                unbounded = stdout.options.update_width(10**6)
-                table.width = stdout.measure(table, options=unbounded).maximum
-            stdout.print(table, crop=False)
+            _print_table(section.table)
         elif section.lines:
             print_lines(f"{section.heading}:", *(f"  {line}" for line in section.lines), "")
     print_lines(*result.notes)
+
+
+def _print_table(frame: pd.DataFrame) -> None:
+    """A pipe gets each row on one line. In a terminal only the names wrap, between words."""
+    from deadheat.console import stdout
+    from deadheat.reports.terminal import terminal_table
+
+    table = terminal_table(frame)
+    whole = stdout.measure(table, options=stdout.options.update_width(10**6)).maximum
+    names = [frame.columns[0], *frame.iloc[:, 0]]
+    longest_word = max(len(word) for name in names for word in name.split())
+    room = stdout.width - (whole - max(map(len, names)))
+    if not stdout.is_terminal:
+        table.width = whole
+    elif room < min(longest_word, stdout.width // 2) and frame.shape[1] > 3:
+        half = (frame.shape[1] + 1) // 2
+        _print_table(frame.iloc[:, :half])
+        _print_table(frame.iloc[:, [0, *range(half, frame.shape[1])]])
+        return
+    for column in table.columns[1:]:
+        column.no_wrap = room > 0
+    stdout.print(table, crop=False)
 
 
 def write_judgement(

@@ -211,5 +211,5 @@ def _groups(result: "Comparison", procedure: str) -> Section:
     groups = result.groups(procedure)
     lines = ["Too many to list: see the heat map in the report."]
     if groups is not None and len(groups) <= MOST_GROUPS_IN_WORDS:
-        lines = [listing(group, len(group)) for group in groups]
+        lines = [f"{i + 1}. {listing(group, len(group))}" for i, group in enumerate(groups)]
     return Section(f"{result.title(procedure)} groups", [f"{procedure}-groups"], lines)

@@ -20,7 +20,7 @@ MOST_GROUPS_DRAWN = 40
 def views(result: "Comparison") -> dict[str, View]:
     """Each `draw` takes only `ax`."""
     found = {name: View(partial(v.draw, result.ranking), v.caption) for name, v in VIEWS.items()}
-    found["skill"] = View(partial(_skill, result), f"Skill against {against(result)}.")
+    found["skill"] = View(partial(_skill, result), f"Each model against {against(result)}.")
     for procedure in ("nemenyi", *result.pairwise):
         name = "pairwise" if procedure == "nemenyi" else f"{procedure}-pairwise"
         caption = pairwise_caption(result.title(procedure))

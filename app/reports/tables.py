@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_LATEX_ROWS = 40
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -72,20 +73,33 @@ def to_markdown(frame: pd.DataFrame, text_columns: int = 1) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
 
 
+def _is_long(cell: str) -> bool:
+    return len(cell) > 28 and " " in cell
+
+
 def to_latex(frame: pd.DataFrame, text_columns: int = 1) -> str:
-    """A `tabular` that needs no package. Long text wraps."""
+    """Needs no package. Long text wraps, and a long table comes in pieces that fit a page."""
     header, *rows = _cells(frame, latex_text)
-    columns = "".join(
-        "r" if i >= text_columns else "p{5cm}" if any(len(row[i]) > 32 for row in rows) else "l"
-        for i in range(len(header))
+    wraps = [i < text_columns and any(_is_long(row[i]) for row in rows) for i in range(len(header))]
+    sides = ["l" if i < text_columns else "r" for i in range(len(header))]
+    columns = "".join("p{3.8cm}" if w else side for w, side in zip(wraps, sides, strict=True))
+    top = " & ".join(
+        rf"\shortstack[{side}]{{" + r"\strut\\ ".join(name.rsplit(" ", 1)) + r"\strut}"
+        for name, side in zip(header, sides, strict=True)
     )
-    top, *body = [" & ".join(row) + r" \\" for row in [header, *rows]]
-    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", top, r"\hline", *body, r"\hline"]
-    if any(r"\unicodeletter" in line for line in lines):
+    lines = [r"{\small\setlength{\tabcolsep}{4pt}%"]
+    if any(r"\unicodeletter" in cell for row in [header, *rows] for cell in row):
         # XeTeX and LuaTeX set any letter; pdflatex shows its code point rather than stop.
         letter = r'\ifdefined\Umathcode\char"#1\relax\else{[U+#1]}\fi'
-        lines.insert(0, rf"\providecommand{{\unicodeletter}}[1]{{{letter}}}%")
-    return "\n".join([*lines, r"\end{tabular}", ""])
+        lines.append(rf"\providecommand{{\unicodeletter}}[1]{{{letter}}}%")
+    size = _LATEX_ROWS // 2 if any(wraps) else _LATEX_ROWS
+    for start in range(0, max(len(rows), 1), size):
+        lines += [rf"\noindent\begin{{tabular}}{{{columns}}}", r"\hline", top + r" \\", r"\hline"]
+        for row in rows[start : start + size]:
+            cells = (r"\raggedright " * w + cell for w, cell in zip(wraps, row, strict=True))
+            lines.append(" & ".join(cells) + r" \tabularnewline")
+        lines += [r"\hline", r"\end{tabular}\par"]
+    return "\n".join([*lines, "}", ""])
 
 
 def write_tables(

@@ -53,16 +53,18 @@ def test_names_stay_text_in_tables(out):
     assert len({line.replace(r"\|", "").count("|") for line in markdown.splitlines()}) == 1
 
 
-def test_the_latex_compiles(out, program, tmp_path):
+def test_the_latex_compiles(out, field, program, tmp_path):
     tables = [path.read_text("utf-8") for path in out.glob("tables/*.tex")]
     tables.append(to_latex(pd.DataFrame({"[a]": ["*b", "[c]"], "d": ["1", "2"]})))
+    tables.append(to_latex(deadheat.compare(field(120), procedures="nemenyi").shown))
     body = "\n\n".join(tables)
     source = f"\\documentclass{{article}}\\begin{{document}}\n{body}\\end{{document}}"
     (tmp_path / "paper.tex").write_text(source, "utf-8")
     command = [program("pdflatex"), "-interaction=nonstopmode", "-no-shell-escape", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stdout[-1000:]
-    assert len(tables) == 3
+    assert len(tables) == 4
+    assert b"Overfull \\vbox" not in done.stdout
 
 
 def test_the_notebook_view_escapes_names(field):
