@@ -36,7 +36,7 @@ class _Options(BaseModel):
 def combine(
     source: Source,
     *,
-    scope: str = "per-worker",
+    scope: str = "global",
     target: str = "z-score",
     spans: Sequence[int | str] = (3, 7),
     autocorrelation: bool = True,
@@ -56,7 +56,7 @@ def combine(
     `source` is a file or DataFrame with `ds`, `y` and a column for each worker. An empty cell
     is a forecast that was not made, or an actual that is not known yet.
     `scope` ("global" or "per-worker"), `target` ("loss", "regret" or "z-score"), the EMA `spans`
-    and `autocorrelation` choose the performance forecaster.
+    and `autocorrelation` choose the performance forecaster; the default did well in the live study.
     The first `warmup` epochs take the naive network's weights and are not scored.
     `out` is a folder for weights.csv, forecasts.csv, figures and report.html.
     """

@@ -17,7 +17,7 @@ def command(
     ],
     scope: Annotated[
         str, typer.Option(metavar="CHOICE", help="One model for all (global), or per-worker.")
-    ] = "per-worker",
+    ] = "global",
     target: Annotated[
         str, typer.Option(metavar="CHOICE", help="What to predict: loss, regret or z-score.")
     ] = "z-score",

@@ -86,6 +86,7 @@ def predict(
     """Train on all that precedes `epochs`, and predict each worker's target in them.
 
     Where there is too little to train on, the prediction is the worker's own EMA.
+    A worker with no record yet gets NaN, and so an average worker's weight.
     """
     predictions = {
         c: features.past_mean(max(c.spans))[
@@ -97,7 +98,8 @@ def predict(
         fitted = _fit(features, design, {c.target for c in users}, epochs)
         for c in users:
             if c.target in fitted:
-                predictions[c][:, design.workers] = fitted[c.target]
+                emas = predictions[c][:, design.workers]
+                np.copyto(emas, fitted[c.target], where=~np.isnan(emas))
     return predictions
 
 

@@ -96,6 +96,14 @@ def test_workers_who_join_leave_skip_or_are_exact(table, scope, target):
     json.dumps(result.to_dict(), allow_nan=False)
 
 
+@pytest.mark.parametrize("scope", ["global", "per-worker"])
+def test_a_newcomer_starts_as_an_average_worker(table, scope):
+    table = table[["ds", "y", "alder", "birch"]].assign(new=table["y"].loc[100:] + 50)
+    weights = weights_of(deadheat.combine(table, scope=scope))
+    assert weights.loc[100].rank()["new"] == 2
+    assert weights.loc[105:, "new"].mean() < 0.1
+
+
 def test_a_worker_who_is_always_exact_gets_the_most_weight(table):
     result = deadheat.combine(table.assign(elm=table["y"]))
     assert weights_of(result).mean().idxmax() == "elm"
@@ -178,8 +186,10 @@ def test_without_the_extra_both_commands_say_how_to_get_it(table, monkeypatch):
 def test_command_prints_json_and_writes_files_in_which_names_stay_text(table, cli, tmp_path):
     names = {"alder": "<script>alert(1)</script>", "birch": "=1+1", "cedar": r"$\bad{$"}
     table.rename(columns=names).to_csv(tmp_path / "w.csv", index=False)
-    run = cli("combine", "w.csv", "--json", "--out", "out", "--spans", "7,3", "--scope", "Global")
-    expected = deadheat.combine(table, scope="global", spans=[3, 7])
+    run = cli(
+        "combine", "w.csv", "--json", "--out", "out", "--spans", "7,3", "--scope", "Per-Worker"
+    )
+    expected = deadheat.combine(table, scope="per-worker", spans=[3, 7])
     assert list(json.loads(run.stdout)["next_weights"].values()) == list(expected.next_weights)
     forecasts, weights = (pd.read_csv(tmp_path / f"out/{n}.csv") for n in ("forecasts", "weights"))
     np.testing.assert_allclose(forecasts["combined"], expected.forecasts["combined"])

@@ -52,6 +52,10 @@ def test_level_holds_over_a_dozen_regimes_where_a_t_test_fails():
     assert (p_value(savings) <= 0.05).mean() <= CEILING
 
 
+def test_a_handful_of_regimes_is_too_few_as_the_manual_says():
+    assert 0.08 < (p_value(taking_turns(np.random.default_rng(1), 100)) <= 0.05).mean() < 0.14
+
+
 def test_a_real_saving_is_found():
     savings = np.random.default_rng(1).normal(0.25, 1, (RUNS, 400))
     assert (p_value(savings) <= 0.05).mean() > 0.85
