@@ -11,7 +11,7 @@ from deadheat.studies.live.effects import Interval, effects
 from deadheat.studies.live.runs import Runs, judge_against
 from deadheat.studies.live.settings import LiveSettings
 
-HOLDS, UNCLEAR, REVERSED, UNTESTED = "holds", "not shown", "reversed", "not tested"
+HOLDS, UNCLEAR, CONTRADICTED, UNTESTED = "holds", "not shown", "contradicted", "not tested"
 SHORT_SPANS, LONG_SPANS = ("[3]", "[7]", "[3,7]"), "[7,14,30]"
 
 
@@ -40,13 +40,13 @@ class Evidence:
 def _below_zero(intervals: Sequence[Interval]) -> str:
     if all(interval.upper < 0 for interval in intervals):
         return HOLDS
-    return REVERSED if all(interval.lower > 0 for interval in intervals) else UNCLEAR
+    return CONTRADICTED if all(interval.lower > 0 for interval in intervals) else UNCLEAR
 
 
 def _all_beat(baseline: str, evidence: Evidence) -> Finding:
     signs = judge_against(evidence.runs.scores, baseline, evidence.settings.alpha)
     better, worse = int((signs < 0).sum()), int((signs > 0).sum())
-    outcome = HOLDS if better == len(signs) else REVERSED if worse else UNCLEAR
+    outcome = HOLDS if better == len(signs) else CONTRADICTED if worse else UNCLEAR
     return Finding(outcome, f"{better} of {len(signs)} are significantly better, {worse} worse")
 
 
@@ -81,7 +81,7 @@ def _autocorrelation_is_idle(evidence: Evidence) -> Finding:
     margin = evidence.settings.smallest_effect
     inside = -margin < effect.lower and effect.upper < margin
     outside = effect.lower > margin or effect.upper < -margin
-    return Finding(HOLDS if inside else REVERSED if outside else UNCLEAR, str(effect))
+    return Finding(HOLDS if inside else CONTRADICTED if outside else UNCLEAR, str(effect))
 
 
 def _has_less(trait: str, first: str, second: str, label: str, evidence: Evidence) -> Finding:
@@ -96,7 +96,9 @@ def _has_less(trait: str, first: str, second: str, label: str, evidence: Evidenc
 def _z_scores_mirror(evidence: Evidence) -> Finding:
     is_exact = evidence.runs.traits["mismatch", "z-score"].max() < 1e-9
     return (
-        Finding(HOLDS, "equal but for sign, to 1e-9") if is_exact else Finding(REVERSED, "unequal")
+        Finding(HOLDS, "equal but for sign, to 1e-9")
+        if is_exact
+        else Finding(CONTRADICTED, "unequal")
     )
 
 

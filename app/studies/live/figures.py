@@ -73,7 +73,8 @@ def draw_predictions(trial: Trial, settings: LiveSettings) -> Figure:
     for ax, c in zip(panels, settings.plotted, strict=True):
         _draw_workers(ax, trial.true[c.target], trial.predicted[c])
         quantity = QUANTITIES[c.target]
-        ax.set(title=c.name, xlabel=f"True {quantity}", ylabel=f"Predicted {quantity}")
+        ax.set_title(c.name, fontsize="medium")
+        ax.set(xlabel=f"True {quantity}", ylabel=f"Predicted {quantity}")
     slopes = np.array([trial.slopes(c) for c in settings.plotted])
     figure.suptitle(
         f"Predictions follow the truth with slopes from {slopes.min():.2f} to {slopes.max():.2f}, "

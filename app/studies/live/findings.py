@@ -31,8 +31,9 @@ def assemble(runs: Mapping[str, Runs], settings: LiveSettings) -> Study:
         index=pd.Index([claim for claim, _, _ in CLAIMS], name="claim"),
     )
     effects = pd.concat({n: e.effects for n, e in evidence.items()}, names=["scenario"])
+    standings = {name: configuration_table(run, settings) for name, run in runs.items()}
     tables = {
-        "configurations": configuration_table(runs[MAIN], settings).reset_index(),
+        "configurations": pd.concat(standings, names=["scenario"]).reset_index(),
         "effects": effects.reset_index(),
         "robustness": outcomes.reset_index(),
         "scenarios": scenario_table(runs, settings),
@@ -42,7 +43,7 @@ def assemble(runs: Mapping[str, Runs], settings: LiveSettings) -> Study:
         name="live",
         title="The live competition: weighting workers by their forecast performance",
         summary=(
-            *_describe_configurations(tables["configurations"], settings),
+            *_describe_configurations(standings[MAIN].reset_index(), settings),
             _describe_seeds(evidence[MAIN]),
             _describe_robustness(outcomes),
             describe_null(runs[EQUAL_WORKERS], settings),
@@ -92,9 +93,9 @@ def _describe_seeds(evidence: Evidence) -> str:
 
 def _describe_robustness(outcomes: pd.DataFrame) -> str:
     holds = outcomes[outcomes[MAIN] != UNTESTED] == HOLDS
-    sentence = f"Of the source's {len(holds)} claims, {holds[MAIN].sum()} hold on the main network"
-    if others := holds.shape[1] - 1:
-        sentence += f", and {holds.all(axis=1).sum()} of those in all {others} other scenarios"
+    sentence = f"Of {len(holds)} claims tested, {holds[MAIN].sum()} hold on the main network"
+    if holds.shape[1] > 1:
+        sentence += f", and {holds.all(axis=1).sum()} of those in every scenario"
     return sentence + "."
 
 

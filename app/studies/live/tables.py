@@ -69,10 +69,9 @@ def scenario_table(runs: Mapping[str, Runs], settings: LiveSettings) -> pd.DataF
 
 
 def describe_null(runs: Runs, settings: LiveSettings) -> str:
-    scores = runs.scores
-    better = (judge_against(scores, AVERAGE, settings.alpha) < 0).sum()
+    signs = judge_against(runs.scores, AVERAGE, settings.alpha)
     return (
-        f"With equally good workers and no regimes, {better} configurations beat the plain average "
-        f"over {len(scores)} seeds. Tested on one run at a time, none did so in more than "
-        f"{runs.beat_average.sum().max()} of the {len(scores)}."
+        f"With equally good workers and no regimes, {(signs < 0).sum()} configurations beat the "
+        f"plain average and {(signs > 0).sum()} are worse. Tests on single runs favour a "
+        f"configuration in at most {runs.beat_average.sum().max()} of {len(runs.scores)} runs."
     )
