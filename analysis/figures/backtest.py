@@ -16,6 +16,7 @@ from deadheat.analysis.forecasts.windows import Plan
 from deadheat.analysis.reading.names import counted
 
 MOST_WINDOWS = 12
+MOST_PERIODS = 100
 _DASHES = ("-", "--", ":", "-.")
 
 
@@ -34,10 +35,13 @@ def plot_windows(panel: Panel, plan: Plan, series: int = 0, ax: Axes | None = No
     ax.barh(rows, plan.horizon, 0.6, here, color=style.COLOURS[4], label="forecast")
     ax.set_yticks(rows, [str(window + 1) for window in shown])
     ax.invert_yaxis()
+    end = panel.lengths[series]
+    ax.set_xlim(max(end - 5 * (plan.span + plan.gap), 0), end)  # a long past would dwarf the rest
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.set(xlabel=f"Periods from the start of {_short(panel.names[series])}", ylabel="Window")
+    ax.set(xlabel="Periods from the start of the series", ylabel="Window")
     windows = f"{counted(plan.windows, 'window')} of {counted(plan.horizon, 'period')}"
-    return _finish(ax, f"{windows}, {plan.step:,} apart{_which(shown, plan)}")
+    which = "" if len(shown) == plan.windows else f" ({len(shown)} are shown)"
+    return _finish(ax, f"{_short(panel.names[series])}: {windows}, {plan.step:,} apart{which}")
 
 
 def plot_forecasts(
@@ -48,9 +52,10 @@ def plot_forecasts(
     own = slice(panel.starts[series], panel.starts[series] + panel.lengths[series])
     times, values = panel.clock[panel.time[own]], panel.values[own]
     origins = plan.origins(len(values))
-    shown = np.arange(plan.windows)[-MOST_WINDOWS:]
+    fitting = max((MOST_PERIODS - plan.horizon) // plan.step, 0) + 1
+    shown = np.arange(plan.windows)[-min(fitting, MOST_WINDOWS) :]
     first = origins[shown[0]]
-    start = max(first - max(len(values) - first, 12), 0)
+    start = max(first - max((len(values) - first) // 2, 12), 0)
     ax.plot(times[start:], values[start:], color=style.INK, linewidth=2, label="actual", zorder=3)
     for position, (name, forecasts) in enumerate(rows.models.items()):
         paths = forecasts.reshape(-1, plan.windows, plan.horizon)[series]
@@ -88,10 +93,6 @@ def _shown(plan: Plan) -> np.ndarray:
     return np.unique(np.linspace(0, plan.windows - 1, MOST_WINDOWS).round().astype(int))
 
 
-def _which(shown: np.ndarray, plan: Plan) -> str:
-    return "" if len(shown) == plan.windows else f" ({len(shown)} are shown)"
-
-
 def _look(position: int, n_points: int) -> dict[str, Any]:
     colours = style.COLOURS[:-1]  # black is for the actuals
     return {
@@ -105,8 +106,9 @@ def _look(position: int, n_points: int) -> dict[str, Any]:
 
 
 def _short(name: str) -> str:
+    lines = fill(name, 30, max_lines=2, placeholder="…")
     # A legend skips a label that starts with an underscore.
-    return style.plain(fill(name[:60], 30)).replace("_", "\u200b_", name.startswith("_"))
+    return style.plain(lines).replace("_", "\u200b_", name.startswith("_"))
 
 
 def _finish(ax: Axes, title: str) -> Axes:
