@@ -4,10 +4,10 @@ python benchmarks/compare.py [api] [command] [growth]
 """
 
 import os
-import subprocess
 import sys
 import time
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -56,7 +56,7 @@ def peer(table):
 def api():
     print("Friedman and Nemenyi's p-values from a DataFrame, in seconds")
     print(f"{'table':>14} {'deadheat':>9} {'peer':>9} {'ratio':>7} {'whole default verdict':>22}")
-    for n_series, n_models, rounds in ((30, 5, 5), (1428, 22, 5), (100_000, 61, 1)):
+    for n_series, n_models, rounds in ((30, 5, 20), (1428, 22, 20), (100_000, 61, 3)):
         table, found = errors(n_series, n_models), {}
         ours, theirs, whole = best_seconds(
             lambda t=table, f=found: f.update(ours=rank_tests(t)),
@@ -74,7 +74,7 @@ def api():
 def run(*arguments):
     """A fresh process's seconds and peak megabytes."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    process = Popen([sys.executable, *map(str, arguments)], stdout=DEVNULL, stderr=DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.perf_counter() - start, usage.ru_maxrss / 1024

@@ -49,8 +49,8 @@ def encode(labels: pd.Series | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     codes, spellings = pd.factorize(labels)
     spellings = pd.Series(spellings, dtype="string[pyarrow]")
     plain = spellings.str.lower()
-    if (unusual := plain.str.contains(r"[^ -~]|  ").to_numpy(bool)).any():
-        plain[unusual] = [identity(label) for label in plain[unusual]]
+    if plain.str.contains(r"[^ -~]|  ").any():  # only then is the slow, thorough way needed
+        plain = spellings.map(identity)
     merged, distinct = pd.factorize(plain)
     if len(distinct) == len(spellings):
         return codes, spellings.to_numpy(object)
