@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
+from deadheat.analysis import flips
 from deadheat.analysis.procedures.registry import PROCEDURES
 from deadheat.simulate.engine.counters import COUNTERS
 from deadheat.simulate.fields import FIELDS
@@ -90,6 +91,8 @@ class Design(Settings):
         for kind in self.tallies:
             if reason := COUNTERS[kind].limit(entries, rows):
                 raise ValueError(reason)
+        if "flips" in self.tallies:
+            flips.count_vectors(flips.IN_SIMULATION, self.alpha)  # refuses an alpha out of reach
         if isinstance(self.population, Pilot) and self.windows.count_as_series:
             raise ValueError("A pilot table has no windows to count as series.")
         if isinstance(self.padding, Clones) and self.padding.of > self.n_models[0]:

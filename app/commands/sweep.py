@@ -33,7 +33,8 @@ def command(
 
     \b
     experiment    a named sweep (an unknown name lists them)
-    population    normal, correlated, m3_like, or pilot with population.file=FILE
+    population    normal, correlated, m3_like, unequal_noise, heavy_tails,
+                  many_ties, or pilot with population.file=FILE
     field         ladder or flat
     padding       hopeless, weak or clones
     gap, n_models, n_series, n_padding, n_windows
