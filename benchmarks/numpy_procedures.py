@@ -1,8 +1,8 @@
 """Each procedure as a careful user would simulate it in NumPy: the yardstick for the sweep.
 
 Draws are single precision, batches stay in cache, sums go through BLAS, and critical values are
-found once. A form returns one number for each competition: its contenders, or for ANOM whether the
-true best leads. None allows for ties.
+found once. A form returns one number for each competition: its contenders, or for ANOM whether it
+makes a false claim. None allows for ties.
 """
 
 from functools import cache
@@ -35,9 +35,9 @@ def anom(errors):
     order = np.ascontiguousarray(errors.swapaxes(1, 2)).argsort(axis=2)
     order += (np.arange(size) * k)[:, None, None]
     ranks = np.bincount(order.ravel(), _places(k, size * n)).reshape(size, k) / n
-    flagged = np.abs(ranks - (k + 1) / 2) > critical_value(k, ALPHA) * np.sqrt((k**2 - 1) / 12 / n)
-    flagged.any(axis=1)
-    return ranks.argmin(axis=1) == 0
+    excess, true_excess = ranks - (k + 1) / 2, np.arange(k) - (k - 1) / 2
+    flagged = np.abs(excess) > critical_value(k, ALPHA) * np.sqrt((k**2 - 1) / (12 * n))
+    return (flagged & (excess * true_excess <= 0)).any(axis=1)
 
 
 def t_holm(errors):

@@ -30,7 +30,8 @@ MORE_SIZES = [(5, 20), (5, 3000), (61, 100), (61, 1000), (200, 200)]
 
 def table(n_series, n_models):
     noise = np.random.default_rng(0).normal(size=(n_series, n_models))
-    return pd.DataFrame(np.exp(noise + np.arange(n_models) / n_series**0.5))
+    errors = np.exp(noise + np.arange(n_models) / n_series**0.5)
+    return pd.DataFrame(errors).add_prefix("Model ")
 
 
 def row(case, ours, theirs, note=""):
@@ -82,7 +83,7 @@ def _race(name, n_models, n_series):
     pairs = n_models / 2 if name == "wilcoxon_holm" else 1
     replications = max(2, int(ERRORS_FOR_NUMPY / (n_models * max(n_series, 100) * pairs)))
     ours = max(32, 10 * replications)
-    measure, found = "best_leads" if name == "anom" else "n_contenders", {}
+    measure, found = "false_claim" if name == "anom" else "n_contenders", {}
 
     def in_deadheat():
         sizes = {"n_models": n_models, "n_series": n_series, "n_padding": 0}
