@@ -37,36 +37,37 @@ def usual_baseline(models: tuple[str, ...]) -> int | None:
 
 
 def effects(table: ErrorTable, scaled: Scaled, baseline: int | None, seed: int) -> Effects:
-    errors, values = table.errors, scaled.values
-    if baseline is None:
-        wins = (table.n_models - midranks(errors)) / (table.n_models - 1)
-        gains = values.mean(axis=1, keepdims=True) - values
-    else:
-        wins = (errors < errors[:, [baseline]]) + 0.5 * (errors == errors[:, [baseline]])
-        gains = values[:, [baseline]] - values
     rng = np.random.default_rng(seed)
     # Series are put in order by their values, so that the file's order cannot change the draws.
     mix = rng.random(table.n_models)[np.argsort(np.argsort(table.models))]
-    order = np.argsort(values @ mix)
-    win_rate, skill = _bootstrap([wins, gains], order, rng)
+    order = rng.permutation(np.argsort(scaled.values @ mix))
+    units = min(table.n_series, MOST_UNITS)
+    edges = np.arange(units + 1) * table.n_series // units
+    sums = []
+    for first in range(0, units, 64):  # a part at a time, so that a large table is never copied
+        part = edges[first : first + 65]
+        rows = order[part[0] : part[-1]]
+        outcomes = _wins_and_gains(table.errors[rows], scaled.values[rows], baseline)
+        sums.append(np.add.reduceat(outcomes, part[:-1] - part[0]))
+    win_rate, skill = np.hsplit(_bootstrap(np.vstack(sums), np.diff(edges), rng), 2)
     if scaled.name == "log":
         with np.errstate(over="ignore"):
             skill = np.expm1(skill) if table.higher_is_better else -np.expm1(-skill)
     return Effects(baseline, win_rate, skill + 0.0, scaled.name == "log")
 
 
-def _bootstrap(
-    tables: list[np.ndarray], order: np.ndarray, rng: np.random.Generator
-) -> list[np.ndarray]:
-    """Each table's column means with their intervals, from the same resamples of its rows."""
-    batches = np.array_split(rng.permutation(order), min(len(order), MOST_UNITS))
-    sizes = np.array([len(batch) for batch in batches])
-    draws = rng.integers(len(sizes), size=(RESAMPLES, len(sizes)), dtype=np.int32)
-    weights = np.array([np.bincount(draw, minlength=len(sizes)) for draw in draws], float)
-    weights /= (weights @ sizes)[:, None]
-    found = []
-    for table in tables:
-        sums = np.array([table[batch].sum(axis=0) for batch in batches])
-        ends = np.quantile(weights @ sums, [0.025, 0.975], axis=0)
-        found.append(np.vstack([sums.sum(axis=0) / len(order), ends]))
-    return found
+def _wins_and_gains(errors: np.ndarray, values: np.ndarray, baseline: int | None) -> np.ndarray:
+    """Side by side, each series x models."""
+    if baseline is None:
+        wins = (errors.shape[1] - midranks(errors)) / (errors.shape[1] - 1)
+        return np.hstack([wins, values.mean(axis=1, keepdims=True) - values])
+    wins = (errors < errors[:, [baseline]]) + 0.5 * (errors == errors[:, [baseline]])
+    return np.hstack([wins, values[:, [baseline]] - values])
+
+
+def _bootstrap(sums: np.ndarray, sizes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Each column's mean and its interval, from the `sums` of batches of `sizes` series."""
+    draws = rng.integers(len(sizes), size=(RESAMPLES, len(sizes)), dtype=np.int16)
+    counts = np.array([np.bincount(draw, minlength=len(sizes)) for draw in draws], float)
+    means = counts @ sums / (counts @ sizes)[:, None]
+    return np.vstack([sums.sum(axis=0) / sizes.sum(), np.quantile(means, [0.025, 0.975], axis=0)])

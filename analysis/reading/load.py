@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.forecasts.layout import is_forecast_table, is_spread
@@ -73,6 +74,7 @@ def read_frames(
             medians = [c for c in frame.columns if is_spread(c, unwanted) and not is_spread(c, [])]
             frame = frame.drop(columns=unwanted + medians)
         frames[name] = frame
+    pa.default_memory_pool().release_unused()  # the text of a large file, now parsed
     return frames, dropped
 
 
