@@ -104,11 +104,6 @@ def _from_forecasts(
     )
 
 
-def table_from(errors: pd.DataFrame, options: ReadOptions, notes: Sequence[str] = ()) -> ErrorTable:
-    """Computed errors, with series in the index and NaN where missing, as a checked table."""
-    return _checked(computed(errors, notes), options)
-
-
 def computed(errors: pd.DataFrame, notes: Sequence[str]) -> Results:
     series, models = (labels.astype(str).to_numpy(object) for labels in errors.axes)
     return Results(errors.to_numpy(float), series, models, notes=tuple(notes))
