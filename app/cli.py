@@ -1,5 +1,6 @@
 """The `deadheat` command: one subcommand for each module of `deadheat.commands`."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -37,6 +38,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # Imports make most of a command's objects; searching them for garbage costs a quarter of it.
+    gc.set_threshold(200_000)
     try:
         build_app()(prog_name="deadheat")
     except (InputError, OSError) as error:
@@ -47,3 +50,5 @@ def main() -> None:
             sys.stdout.flush()
             os._exit(_INTERRUPTED)  # a normal exit would wait for kernels that are still running
         raise
+    finally:
+        gc.freeze()
