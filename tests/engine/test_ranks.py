@@ -26,10 +26,10 @@ def check_against_scipy(design, replications):
     scenario = design.scenarios[0]
     seen = []
     for cell, tally in ranks.count(scenario, design.cells, design.seed, replications):
-        errors = scenario.errors(cell, design.seed, replications)
+        errors = scenario.errors(cell, design.seed, replications).astype(float)
         can_tie = scenario.lineup(cell.n_models, cell.n_padding, 0, replications).can_tie
         expected = stats.rankdata(errors, "average" if can_tie else "ordinal", axis=2)
-        np.testing.assert_array_equal(tally.rank_sums, expected.astype(float).sum(axis=1))
+        np.testing.assert_array_equal(tally.rank_sums, expected.sum(axis=1))
         tied = stats.rankdata(errors, "max", axis=2) - stats.rankdata(errors, "min", axis=2) + 1.0
         np.testing.assert_array_equal(tally.ties, can_tie * (tied**2 - 1).sum(axis=(1, 2)))
         seen.append(cell)
