@@ -17,12 +17,14 @@ import pandas as pd
 import pyarrow
 from timing import best_seconds
 from utilsforecast import losses
+from utilsforecast.evaluation import evaluate
 
 import deadheat
 
 MODELS = ["naive", "seasonal_naive", "drift", "mean"]
 HORIZON, STEP, WINDOWS, SEASON = 6, 6, 3, 12
 UNITS = {"mae": 1, "rmse": 1, "mape": 100, "smape": 200, "mase": 1, "rmsse": 1}
+SCALED = {"mase", "rmsse"}
 CHECKED_SERIES = 2000
 
 
@@ -80,15 +82,22 @@ def metrics(history, forecasts, rounds):
         return deadheat.score(forecasts, names, history=history)
 
     def theirs(names):
-        """Its loss functions, without the overhead of its `evaluate`."""
-        more = {"mase": scaled, "rmsse": scaled}
+        more = dict.fromkeys(SCALED, scaled)
         return [getattr(losses, name)(pooled, models, **more.get(name, {})) for name in names]
+
+    def evaluated(names):
+        functions = [getattr(losses, name) for name in names]
+        if SCALED.isdisjoint(names):
+            return evaluate(pooled, functions, models)
+        seasonal = {name: partial(getattr(losses, name), seasonality=SEASON) for name in SCALED}
+        return evaluate(pooled, list(map(seasonal.get, names, functions)), models, history)
 
     expected = [unit * e[models] for unit, e in zip(UNITS.values(), theirs(UNITS), strict=True)]
     np.testing.assert_allclose(ours(UNITS)[models], pd.concat(expected), 1e-6)
     for names in (["mae"], ["smape"], ["mase"], list(UNITS)):
         label = f"{names[0] if len(names) == 1 else 'six metrics'}, {len(models)} models"
-        yield label, *best_seconds(partial(ours, names), partial(theirs, names), rounds=rounds)
+        contestants = (partial(run, names) for run in (ours, theirs, evaluated))
+        yield label, *best_seconds(*contestants, rounds=rounds)
 
 
 def main():
@@ -108,9 +117,10 @@ def main():
         past = series.groupby("unique_id").cumcount(ascending=False) >= WINDOWS * STEP
         rows = metrics(series[past], our_backtest(series), given.rounds)
     print(f"{series['unique_id'].nunique():,} series, pandas {pd.__version__}")
-    print(f"{'':24}{'deadheat':>10}{'peer':>10}{'ratio':>8}")
-    for name, ours, theirs in rows:
-        print(f"{name:24}{ours:9.4f}s{theirs:9.4f}s{theirs / ours:7.1f}x")
+    peers = ["statsforecast"] if given.case == "baselines" else ["loss functions", "evaluate"]
+    print(f"{'':24}{'deadheat':>10}", *(f"{peer:>17}" for peer in peers))
+    for name, ours, *theirs in rows:
+        print(f"{name:24}{ours:9.4f}s", *(f"{t:9.4f}s{t / ours:6.1f}x" for t in theirs))
 
 
 if __name__ == "__main__":

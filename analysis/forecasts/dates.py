@@ -52,6 +52,8 @@ def read_times(column: pd.Series, day_first: bool | None = None) -> Times:
 
 def read_together(columns: list[pd.Series], day_first: bool | None) -> list[Times]:
     """On one clock, and with one order of day and month: a few cutoffs seldom show theirs."""
+    from deadheat.analysis.forecasts.kernels import recode
+
     codes, written = zip(*map(_factorized, columns), strict=True)
     called_dates = any(re.search("date|stamp", str(c.name), re.IGNORECASE) for c in columns)
     try:
@@ -65,23 +67,31 @@ def read_together(columns: list[pd.Series], day_first: bool | None) -> list[Time
     positions = np.split(
         position.astype(np.int32), np.cumsum([len(w) for w in written[:-1]], dtype=int)
     )
-    return [Times(p.take(c), distinct, notes) for p, c in zip(positions, codes, strict=True)]
+    return [Times(recode(c, p), distinct, notes) for p, c in zip(positions, codes, strict=True)]
 
 
 def _factorized(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    values = column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
-    codes, written = pd.factorize(values, size_hint=4096)  # few times, so a table that stays cached
-    written = pd.Index(written)
-    if pd.api.types.is_string_dtype(written) and "" in written:
-        codes[codes == written.get_loc("")] = -1
-    if codes.min(initial=0) < 0:
+    """Each row's place among the different values, and those values."""
+    from deadheat.analysis.forecasts.kernels import factorize
+
+    if (
+        isinstance(column.dtype, np.dtype)
+        and column.dtype.kind in "Mfi"
+        and column.dtype.itemsize == 8
+    ):
+        codes, firsts = factorize(column.to_numpy().view(np.uint64))
+        written = pd.Index(column.to_numpy()[firsts])
+    else:
+        codes, written = pd.factorize(column, use_na_sentinel=False)
+    blank = written.isna() | (pd.api.types.is_string_dtype(written.dtype) and written.isin([""]))
+    if blank.any():
         raise InputError(
-            f"Column {column.name!r} is empty in row {column.index[codes.argmin()]}. "
+            f"Column {column.name!r} is empty in row {column.index[blank[codes].argmax()]}. "
             "Give every row a date or a period number."
         )
     if isinstance(written, pd.CategoricalIndex):
         written = written.astype(written.categories.dtype)
-    return codes, written
+    return codes.astype(np.int32, copy=False), written
 
 
 def holds_dates(column: pd.Series) -> bool:

@@ -190,10 +190,11 @@ def _forecast_columns(
     # Azure's files carry the features too, so only the column it names is a forecast.
     if only := named(frame, options.value_col or _azure(frame, "forecast"), FORECAST[:1]):
         return (only,)
+    floats = {column for column, dtype in frame.dtypes.items() if dtype.kind == "f"}
     points = [
         column
         for column in rest
-        if holds_numbers(frame, column)
+        if (column in floats or holds_numbers(frame, column))
         and not is_spread(column, rest)
         and (key(column) not in (*CALENDAR, *TIME, *STEP) or _has_fractions(frame, column))
     ]

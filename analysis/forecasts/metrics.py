@@ -3,43 +3,15 @@
 Rows come grouped by series, and `starts` holds the first row of each.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
 from deadheat.analysis.errors import InputError
 
-_BLOCK_ROWS = 2**15
-
-
-def absolute(actual: np.ndarray, forecast: np.ndarray) -> np.ndarray:
-    error = forecast - actual
-    return np.abs(error, out=error)
-
-
-def squared(actual: np.ndarray, forecast: np.ndarray) -> np.ndarray:
-    error = forecast - actual
-    return np.square(error, out=error)
-
-
-def percentage(actual: np.ndarray, forecast: np.ndarray) -> np.ndarray:
-    error = absolute(actual, forecast)
-    error /= np.abs(actual)
-    error *= 100
-    return error
-
-
-def symmetric_percentage(actual: np.ndarray, forecast: np.ndarray) -> np.ndarray:
-    size = np.abs(forecast)
-    size += np.abs(actual)
-    size += np.finfo(float).tiny  # forecasting a zero exactly is no error
-    error = absolute(actual, forecast)
-    error /= size
-    error *= 200
-    return error
+ABSOLUTE, SQUARED, PERCENTAGE, SYMMETRIC_PERCENTAGE = range(4)
 
 
 @dataclass(frozen=True)
@@ -47,22 +19,22 @@ class Metric:
     """The mean of `loss`, or its root, over the mean |actual| or the history's naive error."""
 
     label: str
-    loss: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    loss: int
     divisor: Literal["level", "history"] | None = None
 
     def from_mean(self, mean: np.ndarray) -> np.ndarray:
-        return np.sqrt(mean) if self.loss is squared else mean
+        return np.sqrt(mean) if self.loss == SQUARED else mean
 
 
 METRICS = {
-    "mae": Metric("MAE", absolute),
-    "rmse": Metric("RMSE", squared),
-    "nmae": Metric("normalised MAE", absolute, "level"),
-    "nrmse": Metric("normalised RMSE", squared, "level"),
-    "mape": Metric("MAPE", percentage),
-    "smape": Metric("sMAPE", symmetric_percentage),
-    "mase": Metric("MASE", absolute, "history"),
-    "rmsse": Metric("RMSSE", squared, "history"),
+    "mae": Metric("MAE", ABSOLUTE),
+    "rmse": Metric("RMSE", SQUARED),
+    "nmae": Metric("normalised MAE", ABSOLUTE, "level"),
+    "nrmse": Metric("normalised RMSE", SQUARED, "level"),
+    "mape": Metric("MAPE", PERCENTAGE),
+    "smape": Metric("sMAPE", SYMMETRIC_PERCENTAGE),
+    "mase": Metric("MASE", ABSOLUTE, "history"),
+    "rmsse": Metric("RMSSE", SQUARED, "history"),
 }
 
 
@@ -72,25 +44,23 @@ def find_metric(name: str | None) -> Metric:
     return METRICS[key]
 
 
+def mean_losses(
+    metric: Metric, actual: np.ndarray, forecasts: Collection[np.ndarray], starts: np.ndarray
+) -> np.ndarray:
+    """Series x models. A missing forecast makes its cell NaN."""
+    from deadheat.analysis.forecasts.kernels import fill_mean_losses
+
+    counts, means = np.diff(starts, append=len(actual)), np.empty((len(forecasts), len(starts)))
+    for forecast, out in zip(forecasts, means, strict=True):
+        fill_mean_losses(metric.loss, actual, forecast, starts, counts, out)
+    return means.T
+
+
 def mean_errors(
     metric: Metric, actual: np.ndarray, forecasts: Collection[np.ndarray], starts: np.ndarray
 ) -> np.ndarray:
-    """Series x models, before the metric's divisor. A missing forecast makes its cell NaN."""
-    ends = np.append(starts[1:], len(actual))
-    errors = np.empty((len(forecasts), len(starts)))
-    with np.errstate(all="ignore"):
-        for series, rows in _blocks(starts, ends):
-            for model, forecast in enumerate(forecasts):
-                losses = metric.loss(actual[rows], forecast[rows])
-                errors[model, series] = np.add.reduceat(losses, starts[series] - rows.start)
-    return metric.from_mean(errors / (ends - starts)).T
-
-
-def _blocks(starts: np.ndarray, ends: np.ndarray) -> Iterator[tuple[slice, slice]]:
-    """Runs of whole series, and their rows, that fit in the processor's cache."""
-    firsts = np.flatnonzero(np.diff(starts // _BLOCK_ROWS, prepend=-1))
-    for first, last in pairwise([*firsts, len(starts)]):
-        yield slice(first, last), slice(starts[first], ends[last - 1])
+    """Series x models, before the metric's divisor."""
+    return metric.from_mean(mean_losses(metric, actual, forecasts, starts))
 
 
 def mean_level(actual: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -105,12 +75,8 @@ def naive_error(
 
     It is NaN for a series with no more than a season of history.
     """
-    counts = np.maximum(lengths - season, 0)
-    scales = np.empty(len(starts))
-    for series, rows in _blocks(starts, np.append(starts[1:], len(history))):
-        values, within = history[rows], starts[series] - rows.start
-        losses = np.zeros(len(values) + 1)
-        losses[: max(len(values) - season, 0)] = metric.loss(values[season:], values[:-season])
-        bounds = np.stack([within, within + counts[series]], axis=1).ravel()
-        scales[series] = np.add.reduceat(losses, bounds)[::2]
-    return metric.from_mean(scales / np.where(counts, counts, np.nan))
+    from deadheat.analysis.forecasts.kernels import fill_mean_losses
+
+    counts, means = np.maximum(lengths - season, 0).astype(np.intp), np.empty(len(starts))
+    fill_mean_losses(metric.loss, history[season:], history, starts, counts, means)
+    return metric.from_mean(means)

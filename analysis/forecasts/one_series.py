@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.forecasts.metrics import Metric
+from deadheat.analysis.forecasts.metrics import Metric, mean_losses
 from deadheat.analysis.forecasts.rows import run_starts
 from deadheat.analysis.forecasts.table import Forecasts
 
@@ -32,9 +32,8 @@ def window_losses(table: Forecasts, metric: Metric) -> tuple[np.ndarray, np.ndar
     origin, target = _reaches(table)
     order = np.lexsort((target, origin))
     starts = run_starts(origin[order])
-    with np.errstate(all="ignore"):
-        losses = np.stack([metric.loss(table.actual, f)[order] for f in table.models.values()], 1)
-    means = np.add.reduceat(losses, starts) / np.diff(starts, append=len(order))[:, None]
+    forecasts = [forecast[order] for forecast in table.models.values()]
+    means = mean_losses(metric, table.actual[order], forecasts, starts)
     means[~np.isfinite(means)] = np.nan
     return means, origin[order][starts], np.maximum.reduceat(target[order], starts)
 

@@ -11,7 +11,7 @@ from deadheat.analysis.errors import InputError
 from deadheat.analysis.forecasts.dates import Times
 from deadheat.analysis.forecasts.faults import leave_out, list_some
 from deadheat.analysis.forecasts.rows import ascending, sort_key
-from deadheat.analysis.forecasts.spacing import find_spacing, spell
+from deadheat.analysis.forecasts.spacing import find_spacing, preceding, spell
 from deadheat.analysis.reading.names import counted
 
 
@@ -92,15 +92,16 @@ def build_panel(rows: Observations, missing: str | None, ignore_gaps: bool | Non
 
 
 def _check_spacing(panel: Panel, missing: str | None, ignore_gaps: bool | None) -> Panel:
-    spacing = find_spacing(panel.clock, panel.time, panel.starts)
+    before = preceding(panel.time, panel.starts)
+    spacing = find_spacing(panel.clock, before, panel.time)
     panel = replace(panel, season=spacing.season)
-    breaks = spacing.breaks(panel.time, panel.starts)
+    breaks = spacing.breaks(before, panel.time)
     broken, first = np.unique(np.searchsorted(panel.starts, breaks, "right") - 1, return_index=True)
     first_break = dict(zip(broken, breaks[first], strict=True))
 
     def describe(series: int) -> str:
         row = first_break[series]
-        return f"{panel.names[series]} {spacing.describe(*panel.time[row - 1 : row + 1])}"
+        return f"{panel.names[series]} {spacing.describe(before[row], panel.time[row])}"
 
     if ignore_gaps and len(broken):
         note = (
@@ -108,7 +109,7 @@ def _check_spacing(panel: Panel, missing: str | None, ignore_gaps: bool | None) 
             f"in {len(broken):,} series: {list_some(broken, describe)}."
         )
         return replace(panel, notes=(*panel.notes, note))
-    faulty = np.isin(np.arange(len(panel.names)), broken)
+    faulty = np.bincount(broken, minlength=len(panel.names)) > 0
     remedy = "Fill them in"
     if ignore_gaps is not None:
         remedy += ", or take rows as consecutive periods with --ignore-gaps"

@@ -15,9 +15,9 @@ from deadheat.analysis.reading.results import encode
 
 def run_starts(*keys: np.ndarray) -> np.ndarray:
     """The rows at which any key differs from the row before."""
-    starts = np.zeros(len(keys[0]), dtype=bool)
-    starts[:1] = True
-    for key in keys:
+    starts = np.ones(len(keys[0]), dtype=bool)
+    np.not_equal(keys[0][1:], keys[0][:-1], out=starts[1:])
+    for key in keys[1:]:
         starts[1:] |= key[1:] != key[:-1]
     return np.flatnonzero(starts)
 

@@ -102,12 +102,15 @@ def errors_by_step(scored: Scored) -> pd.DataFrame:
     steps = np.unique(rows.step[: len(rows.step) // len(rows.names)])
     errors = scored.errors.dropna(axis=1, how="all")
     complete = errors.notna().all(axis=1).to_numpy()
-    means = {}
-    for name in errors.columns if complete.any() else ():
-        losses = metric.loss(rows.actual, rows.models[name]).reshape(len(errors), -1, len(steps))
-        by_series = metric.from_mean(losses.mean(axis=1)) / scored.divisors[:, None]
-        means[name] = by_series[complete].mean(axis=0)
-    return pd.DataFrame(means, pd.Index(steps, name="step"))
+    if errors.empty or not complete.any():
+        return pd.DataFrame(index=pd.Index(steps, name="step"))
+    # Rows in order of series, step and window.
+    grid = np.arange(len(rows.step)).reshape(len(errors), -1, len(steps)).swapaxes(1, 2)
+    starts, order = np.arange(0, grid.size, grid.shape[2]), grid.ravel()
+    forecasts = [rows.models[name][order] for name in errors.columns]
+    means = metrics.mean_errors(metric, rows.actual[order], forecasts, starts)
+    means = means.reshape(len(errors), len(steps), -1) / scored.divisors[:, None, None]
+    return pd.DataFrame(means[complete].mean(axis=0), pd.Index(steps, name="step"), errors.columns)
 
 
 def _rows_to_score(
@@ -137,7 +140,7 @@ def _rows_to_score(
         (np.isnan(scales), "The history is absent, or no longer than a season,", "Give more of it"),
         (scales == 0, f"{metric.label} is undefined for a history that repeats exactly,", other),
     ]
-    if metric.loss is metrics.percentage:
+    if metric.loss == metrics.PERCENTAGE:
         faults.append((anywhere(table.actual == 0), "MAPE is undefined for a zero actual,", other))
     if metric.divisor == "level":
         fault = f"The {metric.label} is undefined where all actuals are zero,"

@@ -38,12 +38,12 @@ class Spacing:
             cycle = 7 * _DAY if self.period == _DAY else 364 * _DAY
         return cycle // self.period if cycle % self.period == 0 else 1
 
-    def breaks(self, time: np.ndarray, starts: np.ndarray) -> np.ndarray:
-        """The rows that are not one period after the row before, apart from `starts`."""
-        ticks = time if (np.diff(self.ticks) == self.period).all() else self.ticks[time]
-        uneven = np.diff(ticks) != (1 if ticks is time else self.period)
-        uneven[starts[1:] - 1] = False
-        return np.flatnonzero(uneven) + 1
+    def breaks(self, before: np.ndarray, time: np.ndarray) -> np.ndarray:
+        """The rows that are not one period after the time that precedes them."""
+        if (np.diff(self.ticks) == self.period).all():
+            return np.flatnonzero(time - before > 1)
+        uneven = self.ticks[time] - self.ticks[before] != self.period
+        return np.flatnonzero(uneven & (before != time))
 
     def describe(self, before: int, after: int) -> str:
         """What lies between two times of the clock that should be neighbours."""
@@ -67,16 +67,21 @@ class Spacing:
         return time + (self.period / 1e6 if self.clock.dtype.kind == "f" else self.period)
 
 
-def find_spacing(clock: np.ndarray, time: np.ndarray, starts: np.ndarray) -> Spacing:
-    """The calendar that most neighbouring rows fit. Each of `starts` begins a new run of rows."""
-    rows = np.arange(1, min(len(time), _SAMPLE))
+def preceding(time: np.ndarray, starts: np.ndarray, cutoff: np.ndarray | None = None) -> np.ndarray:
+    """The time of the row before. At `starts` it is the cutoff, or else the row's own time."""
+    before = np.roll(time, 1)
+    before[starts] = (time if cutoff is None else cutoff)[starts]
+    return before
+
+
+def find_spacing(clock: np.ndarray, before: np.ndarray, time: np.ndarray) -> Spacing:
+    """The calendar that most neighbouring rows fit."""
     if len(time) > _SAMPLE:
-        rows = np.random.default_rng(0).integers(1, len(time), _SAMPLE)
-        rows.sort()
-    rows = rows[starts[np.searchsorted(starts, rows, "right") - 1] != rows]
+        rows = np.random.default_rng(0).integers(len(time), size=_SAMPLE)
+        before, time = before[rows], time[rows]
     candidates = []
     for unit, ticks in _scales(clock).items():
-        gaps, counts = np.unique(ticks[time[rows]] - ticks[time[rows - 1]], return_counts=True)
+        gaps, counts = np.unique(ticks[time] - ticks[before], return_counts=True)
         gaps, counts = gaps[gaps > 0], counts[gaps > 0]
         period = int(gaps[counts.argmax()]) if len(gaps) else 1
         candidates.append((counts.max(initial=0), Spacing(clock, unit, ticks, period)))
@@ -84,8 +89,8 @@ def find_spacing(clock: np.ndarray, time: np.ndarray, starts: np.ndarray) -> Spa
 
 
 def evenly_spaced(clock: np.ndarray) -> bool:
-    time, starts = np.arange(len(clock)), np.array([0])
-    return not len(find_spacing(clock, time, starts).breaks(time, starts))
+    time = np.arange(len(clock))
+    return not len(find_spacing(clock, time[:-1], time[1:]).breaks(time[:-1], time[1:]))
 
 
 def _scales(distinct: np.ndarray) -> dict[str, np.ndarray]:

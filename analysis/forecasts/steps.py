@@ -7,7 +7,7 @@ import numpy as np
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.forecasts.faults import list_some
-from deadheat.analysis.forecasts.spacing import find_spacing
+from deadheat.analysis.forecasts.spacing import find_spacing, preceding
 from deadheat.analysis.forecasts.table import Forecasts
 
 
@@ -51,27 +51,22 @@ def with_steps(table: Forecasts, chosen: object) -> Forecasts:
 
 
 def _require_later(table: Forecasts) -> None:
-    if table.time is not None and table.cutoff is not None:
-        starts = table.window_starts
-        if (early := table.time[starts] <= table.cutoff[starts]).any():
-            raise InputError(
-                f"The forecast for {table.describe(starts[early.argmax()])} is not after its "
-                "cutoff. Remove fitted values, or name the right column with --cutoff-col."
-            )
+    if table.cutoff is not None and (early := table.cutoff >= table.time).any():
+        raise InputError(
+            f"The forecast for {table.describe(int(early.argmax()))} is not after its cutoff. "
+            "Remove fitted values, or name the right column with --cutoff-col."
+        )
 
 
 def _gaps(table: Forecasts) -> str | None:
     assert table.time is not None and table.clock is not None
-    time, starts, runs = table.time, table.window_starts, table.window_starts
-    if table.cutoff is not None:
-        time, runs = np.insert(time, starts, table.cutoff[starts]), starts + np.arange(len(starts))
-    spacing = find_spacing(table.clock, time, runs)
-    if not len(breaks := spacing.breaks(time, runs)):
+    time, before = table.time, preceding(table.time, table.window_starts, table.cutoff)
+    spacing = find_spacing(table.clock, before, time)
+    if not len(breaks := spacing.breaks(before, time)):
         return None
 
     def describe(row: int) -> str:
-        name = table.names[table.series[starts[np.searchsorted(runs, row, "right") - 1]]]
-        return f"{name} {spacing.describe(time[row - 1], time[row])}"
+        return f"{table.names[table.series[row]]} {spacing.describe(before[row], time[row])}"
 
     return f"Timestamps are missing: {list_some(breaks, describe)}."
 

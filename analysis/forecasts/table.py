@@ -36,7 +36,7 @@ class Forecasts:
     @cached_property
     def starts(self) -> np.ndarray:
         """The first row of each series."""
-        return np.searchsorted(self.series, np.arange(len(self.names), dtype=self.series.dtype))
+        return run_starts(self.series)
 
     @cached_property
     def window_starts(self) -> np.ndarray:

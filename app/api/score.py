@@ -1,15 +1,15 @@
 """`deadheat.score`: the errors of a table of forecasts, without a verdict."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from deadheat.analysis.forecasts.scoring import score_each
 from deadheat.analysis.reading import cleaning
-from deadheat.analysis.reading.load import computed, read_frames
+from deadheat.analysis.reading.load import read_frames
 from deadheat.analysis.reading.options import ReadOptions, Source
+from deadheat.analysis.reading.results import Results
 
 
 def score(
@@ -26,13 +26,14 @@ def score(
     tables = []
     notes: list[str] = []
     for name, scored in zip(names, score_each(frames, options, names), strict=True):
-        results = replace(computed(scored.errors, scored.notes), clusters=scored.clusters)
+        # Names stay in pandas' own form: making Python strings of many takes as long as the losses.
+        series, models = scored.errors.index.array, scored.errors.columns.to_numpy(object)
+        results = Results(scored.errors.to_numpy(), series, models, scored.clusters, scored.notes)
         results = cleaning.choose_models(results, options, dropped)
         results = cleaning.settle_missing(results, options.missing)
         results = cleaning.average_clusters(results, options.cluster)
-        whole = len(results.series) == len(scored.errors) and not options.cluster
         table = pd.DataFrame(results.values, columns=results.models, copy=False)
-        table.insert(0, "series", scored.errors.index if whole else results.series, True)
+        table.insert(0, "series", results.series, True)
         table.insert(1, "metric", pd.Index([name.strip().lower()]).repeat(len(table)), True)
         tables.append(table)
         notes += results.notes

@@ -117,4 +117,4 @@ def test_season_follows_the_spacing(frequency, season):
     dates = pd.date_range("2020", periods=40, freq=frequency).to_numpy()
     assert evenly_spaced(dates)
     assert not evenly_spaced(np.delete(dates, 7))
-    assert find_spacing(dates, np.arange(40), np.array([0])).season == season
+    assert find_spacing(dates, np.arange(39), np.arange(1, 40)).season == season

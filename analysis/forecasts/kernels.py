@@ -1,0 +1,72 @@
+"""Single passes over a long table's rows. Import this where it is used: it loads Numba."""
+
+import numpy as np
+
+from deadheat.analysis.forecasts.metrics import ABSOLUTE, PERCENTAGE, SQUARED
+from deadheat.analysis.jit import inlined, kernel
+
+_TINY = np.finfo(float).tiny
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing
+
+
+@inlined
+def _loss(kind: int, actual: float, forecast: float) -> float:
+    error = abs(forecast - actual)
+    if kind == ABSOLUTE:
+        return error
+    if kind == SQUARED:
+        return error * error
+    if kind == PERCENTAGE:
+        return 100 * (error / abs(actual))
+    return 200 * (error / (abs(forecast) + abs(actual) + _TINY))  # an exact zero is no error
+
+
+@kernel
+def fill_mean_losses(
+    kind: int,
+    actual: np.ndarray,
+    forecast: np.ndarray,
+    starts: np.ndarray,
+    counts: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """The mean over `counts` rows from each of `starts`; NaN where there are none."""
+    for run in range(len(starts)):
+        total, start = 0.0, np.uint64(starts[run])  # unsigned indices need no wrapping
+        for row in range(start, start + np.uint64(counts[run])):
+            total += _loss(kind, actual[row], forecast[row])
+        out[run] = total / counts[run]
+
+
+@kernel
+def factorize(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Codes for 64-bit patterns in order of appearance, and the first row with each.
+
+    Tables have few times for their rows, so the hash table starts small enough to stay cached.
+    """
+    codes, bits = np.empty(len(values), np.int32), 8
+    while True:
+        bits += 4
+        slots, firsts = np.full(2**bits, -1, np.int32), np.empty(2**bits // 2, np.intp)
+        keys, count = np.empty(len(slots), np.uint64), 0
+        shift, last_slot = np.uint64(64 - bits), np.uint64(len(slots) - 1)
+        for row in range(len(values)):
+            slot = (values[row] * _SCATTER) >> shift
+            while slots[slot] >= 0 and keys[slot] != values[row]:
+                slot = (slot + np.uint64(1)) & last_slot
+            if slots[slot] < 0:
+                if count == len(firsts):
+                    break
+                slots[slot], keys[slot], firsts[count] = count, values[row], row
+                count += 1
+            codes[row] = slots[slot]
+        else:
+            return codes, firsts[:count]
+
+
+@kernel
+def recode(codes: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """`new[codes]`, in place."""
+    for row in range(len(codes)):
+        codes[row] = new[np.uint32(codes[row])]
+    return codes
