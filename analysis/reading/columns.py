@@ -15,9 +15,10 @@ _ANNOTATED = re.compile(r"\**-?\d+[.,]\d+ ?([±(*]|\+/?-)")  # as in a paper: 0.
 
 def find_column(frame: pd.DataFrame, *names: str) -> str | None:
     """The column with the first of `names` that is there, whatever its case and punctuation."""
-    keys = {key(column): column for column in reversed(frame.columns)}
+    columns = frame.columns.tolist()
+    keys = {key(column): column for column in reversed(columns)}
     for name in names:
-        if name in frame.columns:
+        if name in columns:
             return name
         if key(name) and key(name) in keys:
             return keys[key(name)]
@@ -41,11 +42,11 @@ def holds_numbers(frame: pd.DataFrame, column: str) -> bool:
     return any(looks_numeric(cell) or _ANNOTATED.match(cell) for cell in map(str, spread))
 
 
-def is_whole(cells: pd.Series) -> bool:
+def is_whole(cells: pd.Series | np.ndarray) -> bool:
     if cells.dtype.kind != "f":
         return False
-    values = cells.to_numpy()
-    return all(np.array_equal(part, part.round(), equal_nan=True) for part in (values[:50], values))
+    values = np.asarray(cells)
+    return not any((part > np.floor(part)).any() for part in (values[:50], values))
 
 
 def numbers(frame: pd.DataFrame, column: str) -> np.ndarray:

@@ -1,11 +1,15 @@
 """Any source as a DataFrame, with numbers parsed and everything else as typed."""
 
 import csv
+import gzip
+import re
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Iterable
+from io import IOBase
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -13,7 +17,15 @@ import pyarrow as pa
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading.columns import as_labels
-from deadheat.analysis.reading.names import identity, is_label, key, listing, printable
+from deadheat.analysis.reading.names import (
+    MODEL,
+    identity,
+    is_gain,
+    is_label,
+    key,
+    listing,
+    printable,
+)
 from deadheat.analysis.reading.numerals import decimal_mark, numerals, unmistakable
 from deadheat.analysis.reading.options import Source
 
@@ -75,7 +87,7 @@ def source_name(source: Source) -> str:
 
 
 def _read(source: Source, sheet: str | None, encoding: str | None) -> pd.DataFrame:
-    if not isinstance(source, str | Path):
+    if not isinstance(source, str | Path | IOBase):
         return _from_memory(source)
     data = _bytes(source)
     if data.startswith(b"PAR1"):
@@ -87,22 +99,29 @@ def _read(source: Source, sheet: str | None, encoding: str | None) -> pd.DataFra
     return _from_cells(data, sheet, encoding)
 
 
-def _bytes(source: str | Path) -> bytes:
-    if str(source) == "-":
-        data = sys.stdin.buffer.read(MAX_BYTES + 1)
-        size = len(data)
-    else:
-        path = Path(source).expanduser()
-        try:
-            size = path.stat().st_size
-            data = path.read_bytes() if size <= MAX_BYTES else b""
-        except OSError as error:
-            raise InputError(f"{error.strerror}.") from None
-    if size > MAX_BYTES:
-        raise InputError(f"it is past the limit of {MAX_BYTES / 1e9:g} GB for one file.")
+def _bytes(source: str | Path | IOBase) -> bytes:
+    try:
+        if isinstance(source, IOBase):
+            data = cast(IO[Any], source).read(MAX_BYTES + 1)
+        elif str(source) == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        elif (path := Path(source).expanduser()).suffix.lower() == ".gz":
+            with gzip.open(path) as file:
+                data = file.read(MAX_BYTES + 1)
+        else:
+            _check_bytes(path.stat().st_size)
+            data = path.read_bytes()
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{getattr(error, 'strerror', None) or error}.") from None
+    _check_bytes(len(data))
     if not data:
         raise InputError("it is empty.")
-    return data
+    return data.encode() if isinstance(data, str) else data
+
+
+def _check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"it is past the limit of {MAX_BYTES / 1e9:g} GB for one file.")
 
 
 def _check_cells(count: int) -> None:
@@ -128,6 +147,8 @@ def _from_cells(data: bytes, sheet: str | None, encoding: str | None) -> pd.Data
 def _from_memory(source: Any) -> pd.DataFrame:
     if hasattr(source, "to_pandas"):
         source = source.to_pandas()
+    if isinstance(source, pd.Series) and source.index.nlevels > 1:  # as groupby leaves it
+        source = source.to_frame("value" if source.name is None else source.name)
     if isinstance(source, dict):
         source = _from_dict(source)
     if not isinstance(source, pd.DataFrame):
@@ -138,7 +159,7 @@ def _from_memory(source: Any) -> pd.DataFrame:
     _check_cells(source.size)
     frame = source.copy(deep=False)
     if frame.columns.nlevels > 1:
-        frame.columns = [" ".join(map(str, levels)) for levels in frame.columns]
+        frame.columns = _joined_levels(frame.columns)
     numbered = [
         level.name
         for level in map(frame.index.get_level_values, range(frame.index.nlevels))
@@ -152,6 +173,13 @@ def _from_memory(source: Any) -> pd.DataFrame:
         raise InputError("it is empty.")
     frame.attrs = {"labels": numbered}  # an index never holds results
     return frame if frame.index.is_unique else frame.reset_index(drop=True)
+
+
+def _joined_levels(columns: pd.MultiIndex) -> list[str]:
+    """A level that is the same throughout, as a pivot leaves, only counts if it names a score."""
+    levels = [columns.get_level_values(level).astype(str) for level in range(columns.nlevels)]
+    telling = [level for level in levels if level.nunique() > 1 or any(map(is_gain, level[:1]))]
+    return [" ".join(parts) for parts in zip(*(telling or levels), strict=True)]
 
 
 def _from_dict(columns: dict[Any, Any]) -> pd.DataFrame:
@@ -174,9 +202,11 @@ def _name_columns(frame: pd.DataFrame) -> None:
 def _parsed(frame: pd.DataFrame, labels: set[str], mark: str | None) -> pd.DataFrame:
     columns: dict[str, Any] = {}
     found, raw = {}, []
-    from_cells = "delimiter" in frame.attrs
+    attrs, frame.attrs = frame.attrs, {}  # pandas would copy them into every column
+    from_cells, first = "delimiter" in attrs, frame.columns[0]
     for name, column in frame.items():
-        stays_text = is_label(name) or key(name) in labels
+        is_measured = name != first and _is_an_entrant(name, column)
+        stays_text = (is_label(name) and not is_measured) or key(name) in labels
         if stays_text and not from_cells:
             columns[name] = column
             raw.append(name)
@@ -190,13 +220,22 @@ def _parsed(frame: pd.DataFrame, labels: set[str], mark: str | None) -> pd.DataF
             if numbers and (mark is None or mark in numbers.marks):
                 found[name] = numbers
             columns[name] = None if name in found else cells.to_pandas().array
-    mark = mark or decimal_mark(found, frame.attrs.get("delimiter", ""))
+    mark = mark or decimal_mark(found, attrs.get("delimiter", ""))
     for name, numbers in found.items():
         columns[name] = numbers.values(mark if mark in numbers.marks else numbers.marks)
     parsed = pd.DataFrame(columns, index=frame.index, copy=False)
     percent = [name for name, numbers in found.items() if numbers.percent]
-    parsed.attrs = {"notes": frame.attrs.get("notes", []), "percent": percent, "raw": raw}
+    parsed.attrs = {"notes": attrs.get("notes", []), "percent": percent, "raw": raw}
     return parsed
+
+
+def _is_an_entrant(name: str, column: pd.Series) -> bool:
+    """A column such as Forecaster or Team that holds measurements is a model of that name."""
+    if key(name) not in MODEL or key(name).startswith(("model", "method")):
+        return False
+    head = {str(cell) for cell in column.iloc[:200]}
+    fractions = [cell for cell in head if re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*", cell)]
+    return len(fractions) > min(len(column), 200) / 2
 
 
 def _text(column: pd.Series, trimmed: bool) -> pa.ChunkedArray:

@@ -33,13 +33,18 @@ def series_columns(frame: pd.DataFrame, taken: list[str], options: ReadOptions) 
         whole_name = find_column(frame, options.series_col)
         parts = [whole_name] if whole_name else options.series_col.split(",")
         return [require_column(frame, part) for part in parts]
-    free = frame[[column for column in frame.columns if column not in taken]]
+    free = frame.drop(columns=taken, errors="ignore")
     if known := find_column(free, *names.SERIES):
         return [known]
     rest = [c for c in free.columns if key(c) not in names.REMARKS and not _is_repeat(c)]
     text = [column for column in rest if frame[column].dtype.kind not in "fb"]
-    ids = [c for c in rest if c not in text and not names.is_description(c)]
-    return text + ids
+    derived = names.derived(frame.columns)
+    whole = [c for c in rest if c not in text and c not in derived]
+    whole = [c for c in whole if not names.NEVER_RESULTS.fullmatch(key(c))]
+    ids = [column for column in whole if not names.is_description(column)]
+    # A first column such as `year` names the rows if nothing else does.
+    leading = [c for c in whole if c == frame.columns[0] and key(c) in ("year", "month", "period")]
+    return text + ids or leading
 
 
 def find_keys(

@@ -1,5 +1,6 @@
 """Results from a frame that is wide, long, turned on its side, or one model's own file."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading import names, roles
 from deadheat.analysis.reading.columns import find_column, numbers, require_column, with_note
+from deadheat.analysis.reading.computed import sums_up
 from deadheat.analysis.reading.keys import (
     Keys,
     find_keys,
@@ -16,21 +18,22 @@ from deadheat.analysis.reading.keys import (
     series_columns,
 )
 from deadheat.analysis.reading.metrics import (
+    are_metrics,
     columns_of_metric,
-    is_metric,
     rows_of_metric,
     rows_out_of_sample,
+    shared_metric,
     value_column,
 )
 from deadheat.analysis.reading.names import UNNAMED, identity, listing
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.reading.results import Results, check_size, encode
 from deadheat.analysis.reading.summaries import (
+    footer_length,
     is_summary_name,
-    subtotals,
-    sums_up,
     without_summaries,
     without_summary_models,
+    without_summary_series,
 )
 
 
@@ -62,15 +65,13 @@ def results_in(frame: pd.DataFrame, options: ReadOptions, own_name: str | None) 
 def _model_column(frame: pd.DataFrame, series: list[str], options: ReadOptions) -> str | None:
     if options.model_col:
         return require_column(frame, options.model_col)
-    return find_column(frame.drop(columns=series), *names.MODEL)
+    column = find_column(frame.drop(columns=series), *names.MODEL)
+    return column if column and frame[column].dtype.kind != "f" else None
 
 
 def _is_one_model(numeric: list[str], options: ReadOptions) -> bool:
     """Whether the columns of numbers are metrics rather than models."""
-    metrics = sum(map(is_metric, numeric))
-    return (
-        bool(options.value_col or options.metric) or len(numeric) < 2 or metrics >= len(numeric) / 2
-    )
+    return bool(options.value_col or options.metric) or are_metrics(numeric)
 
 
 def _is_sideways(frame: pd.DataFrame, model: str, numeric: list[str], options: ReadOptions) -> bool:
@@ -110,20 +111,26 @@ def _wide(
         frame = without_summaries(frame, column)
     models = _wanted(models, options)
     values = _matrix(frame, models)
-    if len(values) and sums_up(values[-1], values[:-1]):
-        note = f"Left out row {frame.index[-1]}, which sums up the rows above it."
-        frame, values = with_note(frame.iloc[:-1], note), values[:-1]
+    if footer := footer_length(values):
+        note = f"Left out as a summary of the rows above: row {listing(frame.index[-footer:])}."
+        frame, values = with_note(frame.iloc[:-footer], note), values[:-footer]
     keys = find_keys(frame, likely, None, options)
     series = _series_of_rows(frame, keys)
     unused = frame.columns.difference([*models, *keys.rows, *keys.clusters], sort=False)
-    if unused := [c for c in unused if not UNNAMED.fullmatch(c) and not options.only]:
-        frame = with_note(frame, f"Columns not read as models: {listing(unused, 20)}.")
     clusters = _clusters(frame, keys, np.arange(len(series)), series)
     results = Results(values, series, np.array(models, object), clusters, (*frame.attrs["notes"],))
-    if (sums := subtotals(series, values)).any():
-        note = f"Left out as a summary, not a series: {listing(series[sums])}."
-        results = results.keep_series(~sums).noting(note)
-    return results if options.only else without_summary_models(results)
+    return finish_wide(results, unused, frame.attrs["name"], options)
+
+
+def finish_wide(
+    results: Results, unused: Iterable[str], source: str, options: ReadOptions
+) -> Results:
+    """The rules that need only the numbers and their names."""
+    if named := [c for c in unused if not UNNAMED.fullmatch(c) and not options.only]:
+        results = results.noting(f"Columns not read as models: {listing(named, 20)}.")
+    results = without_summary_series(results)
+    results = results if options.only else without_summary_models(results)
+    return replace(results, metric=shared_metric(results.models, source))
 
 
 def _wanted(models: list[str], options: ReadOptions) -> list[str]:
@@ -218,7 +225,10 @@ def _long(
     values[rows, columns] = numbers(frame, value)
     by = listing(keys.rows) or ("file" if model else "the order of the rows")
     notes = (*frame.attrs["notes"], f"Results are from column {value}, by {by}.")
-    return Results(values, series, models, _clusters(frame, keys, rows, series), notes, value)
+    results = Results(values, series, models, _clusters(frame, keys, rows, series), notes, value)
+    if options.only or not values.size:
+        return results
+    return without_summary_models(results, are_columns=False)
 
 
 def _clusters(

@@ -1,7 +1,8 @@
 """From what the user gave to a checked table of errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from io import IOBase
 from os.path import commonpath
 from pathlib import Path
 from typing import TypeAlias
@@ -105,16 +106,20 @@ def _from_forecasts(
 
 
 def computed(errors: pd.DataFrame, notes: Sequence[str]) -> Results:
-    series, models = (labels.astype(str).to_numpy(object) for labels in errors.axes)
+    series, models = (np.array([printable(str(n)) for n in axis], object) for axis in errors.axes)
     return Results(errors.to_numpy(float), series, models, notes=tuple(notes))
 
 
 def _listed(sources: Source | Sequence[Source]) -> list[Source]:
+    if isinstance(sources, Iterator) and not isinstance(sources, IOBase):  # such as a glob
+        sources = list(sources)
     if not isinstance(sources, list | tuple):
         sources = [sources]
     if not sources:
         raise InputError("Give at least one table.")
     if isinstance(sources[0], list | tuple):
+        if len({len(row) if isinstance(row, list | tuple) else 1 for row in sources}) > 1:
+            raise InputError("The rows differ in length. Give each a value for every model.")
         return [pd.DataFrame(sources).to_numpy()]
     return [file for source in sources for file in _files(source)]
 

@@ -1,6 +1,7 @@
 """Choosing one metric, measured out of sample, from a table that holds several."""
 
 import re
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
@@ -18,8 +19,35 @@ def is_metric(name: str) -> bool:
     return metric_key(name) in (*names.ERRORS, *names.SCORES, *names.SIGNED, *names.VALUES)
 
 
-def names_a_metric(column: str) -> bool:
-    return bool(_MODEL_AND_METRIC.fullmatch(column))
+def are_metrics(columns: list[str]) -> bool:
+    """Whether these columns of numbers are one model's metrics, rather than several models."""
+    return len(columns) < 2 or sum(map(is_metric, columns)) >= len(columns) / 2
+
+
+def metrics_in_names(columns: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """The metric and the model of each column that joins the two, as `ets_mae` does."""
+    matches = filter(None, map(_MODEL_AND_METRIC.fullmatch, columns))
+    return {m[0]: (m[2] or m[3], m[1] or m[4]) for m in matches if not is_metric(m[0])}
+
+
+def is_metric_grid(columns: Iterable[str], chosen: str | None = None) -> bool:
+    """Whether the names join several models with several metrics, or with a `chosen` one."""
+    metrics = [key(metric) for metric, _ in metrics_in_names(columns).values()]
+    return len(metrics) > len(set(metrics)) > (0 if chosen else 1)
+
+
+def shared_metric(models: Collection[str], source: str) -> str | None:
+    """The metric that every model's name carries, if each carries one."""
+    parts = metrics_in_names(models)
+    if len(parts) < len(models):
+        return None
+    metrics = {key(metric): metric for metric, _ in parts.values()}
+    if len(metrics) > 1:
+        raise InputError(
+            f"{source}: {listing(models)} hold different metrics, so they cannot be compared. "
+            "Rename them if they are the same."
+        )
+    return next(iter(metrics.values()), None)
 
 
 def matching(choices: list[str], metric: str, source: str) -> str:
@@ -35,7 +63,7 @@ def matching(choices: list[str], metric: str, source: str) -> str:
 
 def rows_of_metric(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, str | None]:
     """Where a `metric` column stacks several metrics, the rows of the chosen one, and its name."""
-    column = find_column(frame, "metric", ".metric", "metric_name", "measure")
+    column = find_column(frame, *names.METRIC)
     if column is None or frame[column].dtype.kind == "f":
         return frame, None
     spellings = [name for name in frame[column].unique() if name]
@@ -47,12 +75,9 @@ def rows_of_metric(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFr
 
 def columns_of_metric(frame: pd.DataFrame, options: ReadOptions) -> tuple[pd.DataFrame, str | None]:
     """Where columns join a model and a metric, as in `ets_mae`, those of the chosen metric."""
-    parts = {}
-    for column in frame.columns:
-        if (found := _MODEL_AND_METRIC.fullmatch(column)) and not is_metric(column):
-            parts[column] = found[2] or found[3], found[1] or found[4]
+    parts = metrics_in_names(frame.columns)
     choices = list({key(metric): metric for metric, _ in parts.values()}.values())
-    is_grid = len(parts) > len(choices) > (0 if options.metric else 1)
+    is_grid = is_metric_grid(parts, options.metric)
     if not is_grid or options.value_col or find_column(frame, *names.MODEL) or options.model_col:
         return frame, None
     metric = _chosen(choices, options, frame.attrs["name"])
@@ -69,7 +94,7 @@ def _chosen(choices: list[str], options: ReadOptions, source: str) -> str:
 
 def rows_out_of_sample(frame: pd.DataFrame) -> pd.DataFrame:
     """Where training errors are stacked on test errors, as fable's can be, only the latter."""
-    column = find_column(frame, ".type", "split", "set", "phase")
+    column = find_column(frame, *names.SAMPLE)
     if column is None or frame[column].dtype.kind == "f":
         return frame
     kinds = {kind: key(kind)[:3] for kind in frame[column].unique()}
@@ -83,11 +108,12 @@ def rows_out_of_sample(frame: pd.DataFrame) -> pd.DataFrame:
 def value_column(frame: pd.DataFrame, numeric: list[str], options: ReadOptions) -> str:
     """The column of results in a table with one row for each series and model."""
     source = frame.attrs["name"]
+    times = [column for column in frame.columns if names.RUNNING_TIME.fullmatch(key(column))]
     if options.value_col:
         return require_column(frame, options.value_col)
     if options.metric:
-        return matching(numeric, options.metric, source)
-    metrics = [column for column in numeric if is_metric(column)] or numeric
+        return matching(list(dict.fromkeys(numeric + times)), options.metric, source)
+    metrics = [column for column in numeric if is_metric(column)] or numeric or times
     if len(metrics) == 1:
         return metrics[0]
     if own := find_column(frame, "test_error"):
@@ -101,7 +127,7 @@ def check_direction(metric: str | None, options: ReadOptions) -> None:
     """Refuse to assume that lower is better for a metric whose name says otherwise."""
     if metric is None or options.higher_is_better is not None:
         return
-    if metric_key(metric) in names.SCORES:
+    if names.is_gain(metric):
         raise InputError(
             f"{metric} sounds like a score, not an error. "
             "Say --higher-is-better or --lower-is-better."

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import lru_cache
 
 # Every name here is a `key`. Where a table has several of one kind, the earliest wins.
@@ -23,20 +23,27 @@ ROW_NUMBERS = ("index", "idx", "id", "no", "nr", "number", "row", "rowid", "leve
 DESCRIPTIONS = (
     *("n", "nobs", "length", "size", "count", "year", "month", "period", "season", "seasonality"),
     *("frequency", "freq", "weight", "weights", "rank", "category", "group", "cluster", "type"),
+    *("volume", "population", "quantity"),
 )
 _COUNT = re.compile(
     r"wins|(n|num)?(obs|observations|points|rows|samples|series|windows|train|test|variates|features)"
-    r"|.*(length|size|count|horizon|year|frequency)"
+    r"|.*(length|size|(?<!dis)(?<!ac)count|horizon|frequency)|(start|first|end|fiscal)year"
+)
+RUNNING_TIME = re.compile(
+    r"(run|fit|train|training|predict|inference|elapsed|cpu|wall|total)?time"
+    r"(s|secs?|seconds|ms|mins?|minutes|h|hours)?|seconds|duration"
 )
 NEVER_RESULTS = re.compile(
-    r"weights?|scale|difference|improvement"
-    r"|(run|fit|train|training|inference|elapsed|cpu|wall)time(s|sec|ms)?|seconds|duration"
+    r"weights?|scale|difference|improvement|pval(ue)?|price|lat(itude)?|lon(gitude)?|"
+    + RUNNING_TIME.pattern
 )
 # Where these stand in the first column and not in the header, the table lies on its side.
 FAMILIAR = re.compile(
     r"(?i)na[iï]ve|arima|theta|prophet|holt|croston|xgboost|lightgbm|lstm|deepar|n-?beats"
     r"|chronos|random ?forest|\b(auto)?ets\b"
 )
+METRIC = ("metric", "metricname", "measure")
+SAMPLE = (".type", "split", "set", "phase")  # may tell training from test
 REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
 VALUES = ("testerror", "value", "error", "err", "loss", "score")
 ERRORS = (
@@ -49,6 +56,14 @@ SCORES = (
 )
 SIGNED = ("me", "mpe", "bias", "acf1")
 
+# Words that, anywhere in a metric's name, say that higher is better.
+_GAINS = re.compile(
+    rf"\b({'|'.join(SCORES)}|r squared|rsq|mcc|kappa|bleu|rouge|ndcg|iou|dice|psnr|ssim|reward"
+    r"|profit|sharpe|corr|correlation|sensitivity|specificity|win rate|test score)\b"
+)
+_LOSSES = re.compile(rf"\b({'|'.join(ERRORS)}|errors?|err|loss)\b")
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _DERIVED = re.compile(r"rank[\W_]+(.+)|(.+?)[\W_]+(?:rank|std|sd|se|stderr|time)\)?", re.I)
 UNNAMED = re.compile(r"Unnamed: \d+|\.\.\.\d+|__index_level_\d+__", re.IGNORECASE)
 
@@ -64,6 +79,19 @@ def metric_key(name: str) -> str:
     return key(re.sub(r"(?i)^.*/|\[.*\]$|^(test|val|eval)[_ ](?!error)", "", name))
 
 
+def words(name: str) -> str:
+    """`Test_R²` is `test r2`."""
+    return " ".join(re.findall(r"[^\W_]+", identity(name)))
+
+
+def is_gain(metric: str) -> bool:
+    """Whether the name says that higher is better, as `f1_macro` and `neg_mae` do."""
+    text = words(metric)
+    if _LOSSES.search(text):
+        return "neg" in text.split()
+    return metric_key(metric) in SCORES or bool(_GAINS.search(text))
+
+
 def identity(label: str) -> str:
     """Two models or series are the same if this is: `C4.5` and `C45` stay apart."""
     return unicodedata.normalize("NFKC", printable(label)).casefold()
@@ -71,7 +99,7 @@ def identity(label: str) -> str:
 
 def printable(label: str) -> str:
     """On one line, and without the control codes that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", " ".join(label.split()))
+    return _CONTROL.sub("\ufffd", " ".join(label.split()))
 
 
 def is_label(column: str) -> bool:
@@ -81,21 +109,25 @@ def is_label(column: str) -> bool:
 
 def is_description(column: str) -> bool:
     """Whether whole numbers under this name would describe a series rather than score a model."""
-    return key(column) in DESCRIPTIONS or bool(_COUNT.fullmatch(key(column)))
+    is_flag = column.lower().startswith(("is_", "has_"))
+    return is_flag or key(column) in DESCRIPTIONS or bool(_COUNT.fullmatch(key(column)))
 
 
-def is_derived(column: str, columns: Container[object]) -> bool:
-    """Whether it only says more about one of `columns`, as `rank_ETS` or `ETS std` do."""
-    found = _DERIVED.fullmatch(column)
-    return found is not None and (found[1] or found[2]) in columns
+def derived(columns: Collection[str]) -> set[str]:
+    """The columns that only say more about another, as `rank_ETS` or `ETS std` do."""
+    matches = filter(None, map(_DERIVED.fullmatch, columns))
+    found = {match[0] for match in matches if (match[1] or match[2]) in columns}
+    # Standard errors come for every model. A lone `GP-SE` is a variant of GP.
+    errors = {column for column in found if words(column).endswith(" se")}
+    return found - errors if len(errors) == 1 else found
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
     """`a, b and c`, cut short after `most` names."""
-    words = [str(name) for name in names]
-    if len(words) > most + 1:
-        words = [*words[:most], f"{len(words) - most:,} more"]
-    return printable(" and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]])))
+    items = [str(name) for name in names]
+    if len(items) > most + 1:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return printable(" and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]])))
 
 
 def counted(count: int, noun: str) -> str:

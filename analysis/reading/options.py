@@ -1,6 +1,7 @@
 """The settings that say how to read a table of results."""
 
 from dataclasses import dataclass, fields
+from io import IOBase
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -8,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading.names import words
 
-Source: TypeAlias = str | Path | pd.DataFrame | np.ndarray
+Source: TypeAlias = str | Path | IOBase | pd.DataFrame | np.ndarray
 MISSING_CHOICES = ("drop-series", "drop-models", "worst")
+_NAMES = ("model_col", "series_col", "value_col", "metric", "cluster", "sheet")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +42,21 @@ class ReadOptions:
     season: int | None = None
 
     def __post_init__(self) -> None:
+        for name in ("higher_is_better", "day_first"):
+            if (given := getattr(self, name)) not in (None, True, False):
+                raise InputError(f"{name} must be True or False, not {given!r}.")
+        for name in _NAMES:  # a DataFrame's column may be called 0
+            if (given := getattr(self, name)) is not None:
+                object.__setattr__(self, name, str(given))
+        if self.missing is not None:
+            object.__setattr__(self, "missing", words(str(self.missing)).replace(" ", "-"))
         if self.missing not in (None, *MISSING_CHOICES):
             raise InputError(
                 f"--missing must be one of {', '.join(MISSING_CHOICES)}, not {self.missing!r}."
             )
         for name in ("only", "ignore"):
             given = getattr(self, name)
-            names = [given] if isinstance(given, str) else () if given is None else given
+            names = () if given is None else given if pd.api.types.is_list_like(given) else [given]
             object.__setattr__(self, name, tuple(map(str, names)))
 
     @property

@@ -15,6 +15,7 @@ from deadheat.analysis.reading.numerals import is_missing, looks_numeric
 
 HEAD = 100
 _REMARK = re.compile(r"[#*(`]|(sources?|notes?|generated|exported|created|end of)\b|.*: ", re.I)
+_RULE = re.compile(r"(:?[-=]{2,}:?)?")  # as under a Markdown header
 _BLANKS = " \t\r\n\xa0\u200b\u202f\ufeff"
 
 
@@ -38,7 +39,9 @@ def outline(grid: Grid) -> Outline:
     filled = filled[filled.any(axis=1)]
     rows = np.flatnonzero(filled.any(axis=0))
     head = np.array([column[: rows[:HEAD][-1] + 1].to_pylist() for column in used], object).T
-    top = _header_position(head[rows[:HEAD]], rows)
+    rules = [row for row in rows[1:HEAD] if all(map(_RULE.fullmatch, head[row]))]
+    rows, first = (np.setdiff1d(part, rules, True) for part in (rows, rows[:HEAD]))
+    top = _header_position(head[first], rows)
     header, body = list(head[rows[top]]), rows[top + 1 :]
     if (
         len(body)
@@ -90,6 +93,7 @@ def _header_position(head: np.ndarray, rows: np.ndarray) -> int:
         if spanned[below].all() and rows[below] > rows[below - 1] + 1:
             top = below  # what stood above the gap was a block of `key, value` lines
     if is_heading(top):
+        _check_one_header(head[top : top + 2, numeric], rows[top : top + 2])
         return top
     for above in reversed(range(top)):
         if filled[above].sum() > 1 and is_heading(above):
@@ -98,6 +102,17 @@ def _header_position(head: np.ndarray, rows: np.ndarray) -> int:
         f"row {rows[top] + 1} holds numbers where a header should be. "
         "Add a row above it that names the columns."
     )
+
+
+def _check_one_header(cells: np.ndarray, rows: np.ndarray) -> None:
+    """`cells` are the header and the next row, over the columns of numbers."""
+    if min(cells.shape) < 2 or (cells[0] == cells[1]).all():
+        return
+    if not any(re.search(r"\d[.,]\d", c) or looks_numeric(c) or is_missing(c) for c in cells[1]):
+        raise InputError(
+            f"row {rows[1] + 1} holds words ({listing(cells[1], 3)}) where results should start. "
+            "Keep one row of column names, and leave missing results empty."
+        )
 
 
 def _is_heading(cells: list[str], corner: str) -> bool:

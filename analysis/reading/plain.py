@@ -3,18 +3,30 @@
 It only ever declines: whatever might need a rule of the full reader is left to that reader.
 """
 
+from collections.abc import Iterable
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from deadheat.analysis.forecasts.layout import is_forecast_table
-from deadheat.analysis.reading import names
-from deadheat.analysis.reading.metrics import is_metric, names_a_metric
-from deadheat.analysis.reading.names import identity, key, printable
+from deadheat.analysis.forecasts.layout import ACTUAL
+from deadheat.analysis.reading import names, roles
+from deadheat.analysis.reading.columns import as_labels, holds_numbers
+from deadheat.analysis.reading.layouts import finish_wide
+from deadheat.analysis.reading.metrics import are_metrics, is_metric_grid
+from deadheat.analysis.reading.names import UNNAMED, identity, key, printable
+from deadheat.analysis.reading.numerals import is_missing, looks_numeric
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.reading.results import Results
-from deadheat.analysis.reading.summaries import is_summary_name, may_name_summary, sums_up
+from deadheat.analysis.reading.summaries import footer_length, may_name_summary
+
+# Under these names, a column or an index changes how the whole table is read.
+_ROLES = {
+    key(name)
+    for role in (ACTUAL, names.MODEL, names.WINDOWS, names.METRIC, names.SAMPLE)
+    for name in role
+}
 
 
 def plain_results(source: Any, options: ReadOptions) -> Results | None:
@@ -26,52 +38,81 @@ def plain_results(source: Any, options: ReadOptions) -> Results | None:
         return Results(values, _numbered(range(len(source))), np.array(models, object))
     if not isinstance(source, pd.DataFrame) or min(source.shape) < 3:
         return None
-    labels = source.index
-    if key(source.columns[0]) in names.SERIES and isinstance(labels, pd.RangeIndex):
-        labels, source = pd.Index(source.iloc[:, 0]), source.iloc[:, 1:]
-    models = source.columns.tolist()
-    if not _are_models(models) or any(dtype != np.float64 for dtype in source.dtypes):
+    is_flat = source.index.nlevels == source.columns.nlevels == 1
+    return _from_frame(source, options) if is_flat else None
+
+
+def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Results | None:
+    labels = frame.index
+    if key(frame.columns[0]) in names.SERIES and _is_row_numbers(labels):
+        labels, frame = pd.Index(frame.iloc[:, 0]), frame.iloc[:, 1:]
+    columns = [printable(str(name)) for name in frame.columns.tolist()]
+    numeric = np.array([dtype.kind in "fiu" for dtype in frame.dtypes])
+    if not _are_ordinary(columns, labels):
         return None
-    values = source.to_numpy()
-    # Whole numbers may be ids or counts. A model mostly shows a fraction in its first rows.
-    doubtful = values[:, ~_has_fractions(values[:50])]
-    series = _series(labels) if _has_fractions(doubtful).all() else None
-    if series is None or is_forecast_table(source, options):
+    if not all(_is_text(frame, column) for column in frame.columns[~numeric]):
         return None
-    if sums_up(values[-1], values[:-1]) or sums_up(values[:1000, -1], values[:1000, :-1].T):
+    block = (frame if numeric.all() else frame.iloc[:, numeric]).to_numpy(float, na_value=np.nan)
+    cells = dict(zip(compress(columns, numeric), block.T, strict=True))
+    first = columns[0] if _is_row_numbers(labels) else None
+    models = roles.results_among(cells, first, options)
+    unused = [column for column in columns if column not in models]
+    # Unless the series are plainly named, another column may be what names them.
+    if (unused and key(labels.name) not in names.SERIES) or are_metrics(models):
         return None
-    return Results(values, series, np.array(models, object))
+    values = np.array([cells[model] for model in models]).T if unused else block
+    if footer_length(values) or (first and roles.could_be_ids(values[:, 0], values.T[1:])):
+        return None
+    if (series := _series(labels, models)) is None:
+        return None
+    results = Results(values, series, np.array(models, object))
+    return finish_wide(results, unused, "The table", options)
 
 
-def _has_fractions(values: np.ndarray) -> np.ndarray:
-    return np.asarray((values > np.floor(values)).any(axis=0))
+def _is_row_numbers(labels: pd.Index) -> bool:
+    return labels.name is None and labels.dtype.kind in "iu"
 
 
-def _are_models(columns: list[object]) -> bool:
-    roles = (names.is_label, is_metric, names_a_metric, is_summary_name, names.UNNAMED.fullmatch)
+def _are_ordinary(columns: list[str], labels: pd.Index) -> bool:
     for name in columns:
-        if not isinstance(name, str) or name != printable(name) or any(has(name) for has in roles):
+        has_role = key(name) in _ROLES or key(name).startswith("automl") or names.is_label(name)
+        if not name or has_role or UNNAMED.fullmatch(name):
             return False
-        if key(name) in ("", *names.REMARKS) or names.NEVER_RESULTS.fullmatch(key(name)):
-            return False
-    if any(names.is_derived(str(name), columns) for name in columns):
-        return False
-    return len({identity(str(name)) for name in columns}) == len(columns)
+    every_name = [*columns, str(labels.name or "")]
+    return len(set(map(identity, every_name))) == len(every_name) and not is_metric_grid(columns)
 
 
-def _series(labels: pd.Index) -> np.ndarray | None:
-    if labels.name is None and isinstance(labels, pd.RangeIndex):
-        return _numbered(labels)
-    if labels.inferred_type != "string" or labels.hasnans:
+def _is_text(frame: pd.DataFrame, column: str) -> bool:
+    top = frame[column].iloc[0]
+    is_word = (
+        isinstance(top, str) and not is_missing(top.strip()) and not looks_numeric(top.strip())
+    )
+    return frame[column].dtype.kind in "Mb" or (is_word and not holds_numbers(frame, column))
+
+
+def _series(labels: pd.Index, models: list[str]) -> np.ndarray | None:
+    if _is_row_numbers(labels):
+        return _numbered(labels.tolist()) if labels.is_unique else None
+    if key(labels.name) in (*_ROLES, *names.REMARKS) or labels.hasnans:
+        return None
+    if labels.dtype.kind in "iuM":
+        return as_labels(labels.to_series()).to_numpy(object) if labels.is_unique else None
+    if labels.inferred_type != "string":
         return None
     series = labels.to_numpy(object)
-    text = "\n".join(["", *series, ""]).lower()
-    is_untidy = not text.isascii() or any(odd in text for odd in ("\n\n", "\n ", " \n", "  ", "\t"))
-    if is_untidy or may_name_summary(text) or len(set(text.split("\n"))) != len(series) + 1:
+    text = identity("|".join(["", *series, ""]))
+    is_tidy = "".join(series).isprintable() and "  " not in "|".join(series)
+    if not is_tidy or any(gap in text for gap in ("||", "| ", " |")) or may_name_summary(text):
         return None
-    is_unnamed = labels.name is None and not names.FAMILIAR.search("\n".join(series[:200]))
-    return series if is_unnamed or key(labels.name) in names.SERIES else None
+    if len(set(text.split("|"))) != len(series) + 1 or text.count("|") != len(series) + 1:
+        return None
+    if key(labels.name) in names.SERIES:
+        return series
+    # Under any other name, numbers written as text may be results, and the rows may be models.
+    head = series[:200]
+    is_doubtful = any(map(looks_numeric, head)) or roles.models_among_rows(head, models)
+    return None if is_doubtful else series
 
 
-def _numbered(rows: range | pd.Index) -> np.ndarray:
+def _numbered(rows: Iterable[int]) -> np.ndarray:
     return np.array([f"row {row}" for row in rows], object)

@@ -7,7 +7,15 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.reading.names import ERRORS, SCORES, SIGNED, identity, listing, metric_key
+from deadheat.analysis.reading.names import (
+    ERRORS,
+    SCORES,
+    SIGNED,
+    identity,
+    listing,
+    metric_key,
+    printable,
+)
 
 MAX_MODELS = 2_000
 MAX_RESULTS = 100_000_000
@@ -50,7 +58,7 @@ def encode(labels: pd.Series | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     spellings = pd.Series(spellings, dtype="string[pyarrow]")
     plain = spellings.str.lower()
     if plain.str.contains(r"[^ -~]|  ").any():  # only then is the slow, thorough way needed
-        plain = spellings.map(identity)
+        spellings, plain = spellings.map(printable), spellings.map(identity)
     merged, distinct = pd.factorize(plain)
     if len(distinct) == len(spellings):
         return codes, spellings.to_numpy(object)

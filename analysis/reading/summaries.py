@@ -1,16 +1,21 @@
 """Rows and columns that only sum up the others."""
 
 import re
-import warnings
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from collections.abc import Container
 
 import numpy as np
 import pandas as pd
 
 from deadheat.analysis.reading.columns import as_labels, with_note
-from deadheat.analysis.reading.names import listing
+from deadheat.analysis.reading.computed import (
+    SPREADS,
+    TOTALS,
+    Statistic,
+    is_contrast,
+    is_statistic,
+    sums_up,
+)
+from deadheat.analysis.reading.names import key, listing, words
 from deadheat.analysis.reading.results import Results
 
 _WORDS = (
@@ -18,21 +23,34 @@ _WORDS = (
     *("stddev", "std. dev", "standard deviation", "totals", "summary", "totale", "totaal", "summe"),
     *("rank", "wins", "gesamt", "mittelwert", "durchschnitt", "moyenne", "promedio", "gemiddelde"),
 )
+_MEASURE = "errors?|values?|scores?|s?mape|mase|mae|rmse"
 _SUMMARY = (
-    r"\W*((grand|overall|sub|weighted|geometric|geo|column|col|row)\W*)?"
+    r"\W*((grand|overall|sub|weighted|geometric|geo|arithmetic|harmonic|trimmed|column|col|row)\W*)?"
     f"({'|'.join(map(re.escape, _WORDS))})"
-    r"([\W_]+(ranks?|errors?|values?|scores?|all|of all|series|s?mape|mase|mae|rmse))*"
+    rf"([\W_]+({_MEASURE}|ranks?|rankings?|all|of all|series|sd|std|losses|ties))*"
     r"(\s*\(.*\))?\W*"
 )
 _SUBTOTAL = re.compile(r"\b(total|subtotal|mean|average|avg|sum|median)\b", re.I)
 _NEVER_A_MODEL = r"(?i).*(total|overall|rank|dev)"
 # These can be real names, such as a state or a ticker, so they count only beside a sure one.
 _STATISTIC = r"(?i)min(imum)?|max(imum)?|sd|std|se|var|variance|count|n|all|ranks|\d\d%"
+_ACROSS_MODELS = re.compile(
+    rf"{_SUMMARY}|(min|max|best|worst|lowest|highest)([\W_]+({_MEASURE}))?|all|sd|std|range", re.I
+)
+_CONTRAST = re.compile(r"\b(diff|delta|δ|ratio|gap|gain|change|vs|rel|relative|skill|fva)\b")
+_FOOTER_ROWS = 5
+_NAMED_STATISTICS: dict[str, tuple[Statistic, ...]] = {
+    **dict.fromkeys(("min", "minimum"), (np.nanmin,)),
+    **dict.fromkeys(("max", "maximum"), (np.nanmax,)),
+    **dict.fromkeys(("sd", "std"), SPREADS),
+    "all": TOTALS,
+}
 
 
 def may_name_summary(lower_case_labels: str) -> bool:
     """A quick look at all the labels at once."""
-    return any(word in lower_case_labels for word in _WORDS)
+    found = [re.escape(word) for word in _WORDS if word in lower_case_labels]
+    return any(re.search(f"{word}(s|ings?)?(?![a-z])", lower_case_labels) for word in found)
 
 
 def without_summaries(frame: pd.DataFrame, column: str, beside: str | None = None) -> pd.DataFrame:
@@ -60,7 +78,31 @@ def without_summaries(frame: pd.DataFrame, column: str, beside: str | None = Non
     return with_note(frame[~summary], note)
 
 
-def subtotals(series: np.ndarray, values: np.ndarray) -> np.ndarray:
+def footer_length(values: np.ndarray) -> int:
+    """How many last rows, whatever their names, are a sum or mean and then other statistics."""
+    for start in range(len(values) - 1, max(len(values) - 4, 0), -1):
+        body, below = values[:start], values[start + 1 :]
+        if sums_up(values[start], body) and all(is_statistic(row, body) for row in below):
+            return len(values) - start
+    return 0
+
+
+def without_summary_series(results: Results) -> Results:
+    """Drop the rows whose names could be a series', but whose numbers show that they are not."""
+    series, values = results.series, results.values
+    found = _subtotals(series, values)
+    ends = {0, *range(max(len(series) - _FOOTER_ROWS, 0), len(series))} if len(series) else ()
+    if named := [row for row in ends if key(series[row]) in _NAMED_STATISTICS]:
+        rest = np.delete(values, [*named, *np.flatnonzero(found)], axis=0)
+        for row in named:
+            found[row] = is_statistic(values[row], rest, _NAMED_STATISTICS[key(series[row])])
+    if not found.any():
+        return results
+    note = f"Left out as a summary, not a series: {listing(series[found])}."
+    return results.keep_series(~found).noting(note)
+
+
+def _subtotals(series: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Rows such as `North Total` whose numbers sum up the rows since the last, or all the rows."""
     found = np.zeros(len(series), bool)
     if not may_name_summary("\n".join(series).lower()):
@@ -68,64 +110,42 @@ def subtotals(series: np.ndarray, values: np.ndarray) -> np.ndarray:
     start = 0
     for row in (row for row, name in enumerate(series) if _SUBTOTAL.search(name)):
         recent = values[start:row]
-        is_late = row >= len(series) - 5  # where grand totals stand
+        is_late = row >= len(series) - _FOOTER_ROWS  # where grand totals stand
         blocks = [recent, values[:row][~found[:row]]] if is_late else [recent]
-        found[row] = any(sums_up(values[row], block, named=True) for block in blocks)
+        found[row] = any(is_statistic(values[row], block) for block in blocks)
         start = row + 1
     return found
 
 
-def sums_up(line: np.ndarray, others: np.ndarray, named: bool = False) -> bool:
-    """Whether `line` is the sum or mean of the rows of `others`, as far as its digits show.
-
-    Unless it is `named` like a summary, the match must be too close to be chance.
-    """
-    shown = np.isfinite(line)
-    if len(others) < (2 if named else 4) or not shown.any():
-        return False
-    ways: list[Callable[..., Any]] = [np.nanmean, np.nansum]
-    if named:
-        ways += [np.nanmedian, np.nanmin, np.nanmax, _geometric_mean, _sample_sd, np.nanstd]
-    columns = np.flatnonzero(shown)
-    line = line[columns]
-    rounded = (d for d in range(9) if (abs(line.round(d) - line) <= 1e-12 * abs(line)).all())
-    slack = 0.51 * 10.0 ** -next(rounded, 9) + 1e-6 * np.abs(line)
-    allowed = 2 * slack + 1e-3 * np.abs(line) if named else slack
-
-    def matches(way: Callable[..., Any], part: slice) -> bool:
-        return (abs(way(others[:, columns[part]], axis=0) - line[part]) <= allowed[part]).all()
-
-    with warnings.catch_warnings(action="ignore"):
-        # One column settles most cases, and spares a pass over a large table.
-        if not any(matches(way, slice(1)) and matches(way, slice(None)) for way in ways):
-            return False
-        chance = np.minimum(slack / np.nanstd(others[:, columns], axis=0), 1)
-    return named or bool(np.prod(np.sort(chance)[:4]) < 1e-5)
-
-
-def _geometric_mean(values: np.ndarray, axis: int) -> np.ndarray:
-    return np.exp(np.nanmean(np.log(values), axis))
-
-
-_sample_sd = partial(np.nanstd, ddof=1)
-
-
 def is_summary_name(column: str) -> bool:
-    return bool(re.fullmatch(f"{_SUMMARY}|min|max|best|worst|all|sd|std", column, re.I))
+    return bool(_ACROSS_MODELS.fullmatch(column))
 
 
-def without_summary_models(results: Results) -> Results:
-    """A column called Mean is a model unless its numbers show it to be the others' mean."""
-    named = np.array([is_summary_name(model) for model in results.models])
-    kept = np.array([not re.match(_NEVER_A_MODEL, model) for model in results.models]) | ~named
-    head = results.values[:1000].T
+def _names_a_contrast(column: str, models: Container[str]) -> bool:
+    sides = re.split(r" ?[-−/] ?", column)
+    is_formula = len(sides) == 2 and all(side in models for side in sides)
+    return is_formula or bool(_CONTRAST.search(words(column)))
+
+
+def without_summary_models(results: Results, are_columns: bool = True) -> Results:
+    """Mean or Delta is a model unless its numbers show it to be computed from the others.
+
+    Where the models `are_columns`, and so were never called models, a name such as Total is enough.
+    """
+    models, head = results.models, results.values[:200].T
+    named = np.array([is_summary_name(model) for model in models])
+    kept = np.array([not (are_columns and re.match(_NEVER_A_MODEL, m)) for m in models]) | ~named
+    known = set(models)
+    for position in (p for p, model in enumerate(models) if _names_a_contrast(model, known)):
+        kept[position] = not is_contrast(head[position], np.delete(head, position, axis=0))
     for position in np.flatnonzero(named & kept)[::-1]:
         kept[position] = False
         kept[position] = not any(
-            sums_up(head[position], head[others], named=True) for others in (kept, ~named)
+            is_statistic(head[position], head[others]) for others in (kept, kept & ~named)
         )
-    kept[-1] &= not sums_up(head[-1], head[:-1][kept[:-1]])
+    if are_columns:
+        kept[-1] &= not sums_up(head[-1], head[:-1][kept[:-1]])
     if kept.all():
         return results
-    note = f"Left out as a summary, not a model: {listing(results.models[~kept])}."
+    note = f"Left out as a summary, not a model: {listing(models[~kept])}."
     return results.keep_models(kept).noting(note)

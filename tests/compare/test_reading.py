@@ -1,18 +1,21 @@
 """Files as people save them give the clean table, or a refusal that names the cause."""
 
+import gzip
+import io
 import json
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deadheat import InputError
 from deadheat.analysis.reading import frames, results
 from deadheat.analysis.reading.load import load_table
 from deadheat.analysis.reading.options import ReadOptions
+from deadheat.analysis.reading.plain import plain_results
 
 CLEAN = pd.DataFrame(
     np.exp(np.random.default_rng(1).normal(6, 1.2, (9, 4))).round(2),
@@ -113,6 +116,25 @@ SAVINGS = {
     "setting column": with_column("m", [12] * 9),
     "timing column": with_column("runtime_s", np.linspace(0.1, 2, 9)),
     "text column": with_column("Category", list("xyzxyzxyz")),
+    "difference column": with_column("diff", CLEAN["ETS"] - CLEAN["Naïve"]),
+    "formula column": with_column("ETS/NA", (CLEAN["ETS"] / CLEAN["NA"]).round(2)),
+    "percent column": with_column("Gain %", (100 - 100 * CLEAN["ETS"] / CLEAN["NA"]).round(1)),
+    "range column": with_column("Range", np.ptp(CLEAN.to_numpy(), axis=1)),
+    "best error column": with_column("best_error", CLEAN.min(axis=1)),
+    "seconds column": with_column("Time (s)", np.linspace(0.1, 2, 9)),
+    "flag column": with_column("is_seasonal", [0, 1, 1] * 3),
+    "extreme rows": pd.concat([CLEAN, CLEAN.agg(["min", "max"])]).to_csv(),
+    "spread row": with_row("SD", CLEAN.std().round(1)),
+    "all on top": pd.concat([CLEAN.mean().to_frame("All").T, CLEAN]).to_csv(),
+    "foreign mean and spread": pd.concat(
+        [CLEAN, CLEAN.agg(["mean", "std"]).set_axis(["Media", "DE"]).round(2)]
+    ).to_csv(),
+    "ranking row": with_row("Average ranking", CLEAN.rank(axis=1).mean()),
+    "Markdown": TEXT.replace(",", " | ").replace("\n", "\n:-- | --: | --: | --- | ---\n", 1),
+    "long with a model of totals": CLEAN.assign(Total=CLEAN.sum(axis=1))
+    .reset_index()
+    .melt("series", var_name="model")
+    .to_csv(index=False),
     "long": LONG.sample(frac=1, random_state=0).to_csv(),
     "long in capitals": LONG.rename(columns=str.upper).to_csv(index=False),
     "long with other labels": LONG.rename(columns={"model": "variable"}).to_csv(index=False),
@@ -134,6 +156,8 @@ def test_every_saving_gives_the_clean_table(file, saving):
     [
         ("mean row", "Mean"),
         ("unlabelled mean row", "row 11"),
+        ("difference column", "diff"),
+        ("extreme rows", "min and max"),
         ("mean column", "Mean"),
         ("length column", "series_length"),
         ("text column", "Category"),
@@ -162,6 +186,10 @@ REFUSALS = {
     "series,mae,rmse\ns1,1.5,2\ns2,2.5,3\n": "--metric",
     "series,model,mae\ns1,a,1\ns1,b,2\ns1,a,3\n": "more than one result for a on s1",
     "series,model,accuracy\ns1,a,1\ns1,b,2\ns2,a,3\ns2,b,2\n": "--higher-is-better",
+    "series,svm_acc,rf_acc\ns1,0.5,0.7\ns2,0.6,0.8\n": "--higher-is-better",
+    "series,ets_mae,arima_rmse\ns1,0.5,0.7\ns2,0.6,0.8\n": "different metrics",
+    ",mae,mae\nmodel,a,b\ns1,0.5,0.7\ns2,0.6,0.8\n": "one row of column names",
+    "Name,series 1,series 2\na,0.5,0.7\nb,0.6,0.8\n": "rows such as a and b",
     "series,model,ME\ns1,a,-1\ns1,b,2\ns2,a,3\ns2,b,2\n": "near zero",
     "series,a_mae,a_rmse,b_mae,b_rmse\ns1,1,2,3,4\ns2,2,1,3,4\n": "mae and rmse",
     "unique_id,ds,a,b\ns1,1,1.5,2\ns1,2,1.5,2\ns2,1,3,2\ns2,2,3,2.5\n": "--actual-col",
@@ -217,11 +245,70 @@ def test_names_stay_as_typed(file):
 def test_control_codes_in_names_are_disarmed():
     found, _ = read(CLEAN.iloc[:, :2].set_axis(["\x1b[2Ja", "b\nc"], axis=1))
     assert list(found.columns) == ["\ufffd[2Ja", "b c"]
+    found, _ = read(CLEAN.rename(index={"shop a": "\x1b[2J\u202ea"}))
+    assert found.index[0] == "\ufffd[2J\ufffda"
 
 
-@pytest.mark.parametrize("name", ["Mean", "Average", "Median", "y"])
+@pytest.mark.parametrize(
+    "name", ["Mean", "Average", "Median", "y", "Delta", "ETS-007", "ETS-SE", "Forecaster", "Range"]
+)
 def test_a_model_may_be_called_mean(file, name):
     assert name in read(file(CLEAN.rename(columns={"NA": name}).to_csv()))[0]
+
+
+@pytest.mark.parametrize("name", ["LastYear", "Discount", "ARIMA_no"])
+def test_a_model_may_have_whole_errors(file, name):
+    assert name in read(file(with_column(name, [5, 61, 0, 72, 9, 50, 61, 8, 81])))[0]
+
+
+@pytest.mark.parametrize("error", [np.inf, 200])
+def test_a_model_may_fail_alike_everywhere(file, error):
+    assert (read(file(with_column("zero", [error] * 9)))[0]["zero"] == error).all()
+
+
+@pytest.mark.parametrize("name", ["SD", "ALL", "Max"])
+def test_a_series_may_be_called_like_a_statistic(file, name):
+    assert name in read(file(with_row(name, CLEAN.min())))[0].index
+
+
+@pytest.mark.parametrize("metric", ["f1_macro", "R²", "mean_test_score", "neg_log_loss", "AUC-ROC"])
+def test_a_score_is_never_taken_for_an_error(metric):
+    table = LONG.rename(columns={"mase": metric})
+    with pytest.raises(InputError, match="--higher-is-better"):
+        read(table)
+    assert_clean(-read(table, higher_is_better=True)[0])
+
+
+@pytest.mark.parametrize("metric", ["precision_error", "interval score", "runtime", "time"])
+def test_other_metrics_are_errors(metric):
+    assert_clean(read(LONG.rename(columns={"mase": metric}))[0])
+
+
+def test_running_time_can_be_the_metric():
+    assert_clean(read(LONG.assign(runtime=LONG["mase"], mase=1.5), metric="runtime")[0])
+
+
+def test_files_are_matched_by_year(file):
+    first, second = "year,mae\n2001,1.5\n2002,2.5\n", "year,mae\n2002,4.5\n2001,2.5\n"
+    found, _ = read([file(first, "a.csv"), file(second, "b.csv")])
+    assert found.to_numpy().tolist() == [[1.5, 2.5], [2.5, 4.5]]
+
+
+def test_what_pandas_and_pathlib_hand_over(file, tmp_path):
+    file(gzip.compress(TEXT.encode()), "table.csv.gz")
+    pivot = LONG.pivot(index="series", columns="model")
+    grouped_means = LONG.groupby(["series", "model"])["mase"].mean()
+    for source in (io.StringIO(TEXT), tmp_path.glob("*.gz"), pivot, grouped_means):
+        assert_clean(read(source)[0])
+    with pytest.raises(InputError, match="cut"):
+        read(file(gzip.compress(TEXT.encode())[:-9], "cut.gz"))
+
+
+def test_options_as_people_type_them():
+    table = pd.DataFrame(CLEAN.to_numpy()).mask(CLEAN.to_numpy() == CLEAN.iloc[0, 1])
+    assert read(table, ignore=0, missing="Drop_Series")[0].shape == (8, 3)
+    with pytest.raises(InputError, match="True or False"):
+        read(CLEAN, higher_is_better="no")
 
 
 def test_a_baseline_of_ones_is_a_model(file):
@@ -257,26 +344,43 @@ def test_frames_and_parquet(tmp_path, table):
 def test_arrays_lists_and_dictionaries():
     for source in (CLEAN.to_numpy(), CLEAN.to_numpy().tolist(), CLEAN.to_dict("list")):
         np.testing.assert_array_equal(read(source)[0], CLEAN)
-    for source in (np.ones(5), {"a": [1, 2], "b": [1]}, None, [1.0, 2.0]):
+    for source in (np.ones(5), {"a": [1, 2], "b": [1]}, None, [1.0, 2.0], [[1, 2], [3]]):
         with pytest.raises(InputError):
             read(source)
 
 
+@settings(max_examples=400)
 @given(
     st.sampled_from(
-        ["x", "Mean", "mae", "MODEL", "weight", "Notes", "ets", " x ", "n", "#", "y", "ETS sd"]
+        [
+            *("x", "Mean", "mae", "MODEL", "weight", "Notes", "ets", " x ", "n", "#", "y", 7, ""),
+            *("ETS sd", "Delta", "length", "fold", "date", "split", "Team", "x_acc", "id"),
+        ]
     ),
-    st.sampled_from(["x", "Total", "SHOP A", "", " x", "ARIMA", "shop  a", "x\ny", None]),
-    st.sampled_from([None, "series", "model", "cutoff", "other"]),
-    st.sampled_from(["as it is", "mean row", "mean column", "counting"]),
+    st.sampled_from(
+        ["x", "Total", "SHOP A", "", " x", "ARIMA", "shop  a", "x\ny", "a|b", "É", None]
+    ),
+    st.sampled_from([None, "series", "model", "cutoff", "other", "date", "id", "mae"]),
+    st.sampled_from(["as it is", "mean row", "mean column", "counting", "text", "whole"]),
+    st.sampled_from(["text", "numbers", "dates", "a column", "none"]),
 )
-def test_the_quick_way_agrees_with_the_full_reader(column, label, index_name, change):
+def test_the_quick_way_agrees_with_the_full_reader(column, label, index_name, change, index):
     table = CLEAN.iloc[:8].assign(extra=CLEAN["ETS"] ** 0.9).set_axis([*CLEAN, column], axis=1)
-    table.index = pd.Index([*table.index[:-1], label], name=index_name)
-    if change == "mean row":
+    labels = {"numbers": [9, 4, 5, 1, 30, 2, 8, 7], "dates": pd.date_range("2024", periods=8)}
+    table.index = pd.Index(labels.get(index, [*table.index[:-1], label]), name=index_name)
+    replacements = {
+        "mean column": table.iloc[:, :-1].mean(axis=1).to_numpy(),
+        "counting": np.arange(8),
+        "text": list("xyxyxyxy"),
+    }
+    if change in replacements:
+        table[column] = replacements[change]
+    elif change == "mean row":
         table.iloc[-1] = table.iloc[:-1].mean()
-    elif change != "as it is":
-        table[column] = table.iloc[:, :-1].mean(axis=1) if "mean" in change else np.arange(8.0)
+    elif change == "whole":
+        table = table.astype(int)
+    if index in ("a column", "none"):
+        table = table.reset_index(drop=index == "none", allow_duplicates=True)
 
     def outcome(source):
         try:
@@ -286,6 +390,20 @@ def test_the_quick_way_agrees_with_the_full_reader(column, label, index_name, ch
         return found.to_dict(), notes
 
     assert outcome(table) == outcome([table])  # a list always takes the full reader
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        CLEAN.astype(int),
+        CLEAN.astype("Float32"),
+        pd.DataFrame(CLEAN.to_numpy()),
+        CLEAN.set_axis(["Mean", " ND", "ets_mae", 4], axis=1),
+        CLEAN.reset_index().assign(region="north", length=50),
+    ],
+)
+def test_ordinary_frames_take_the_quick_way(table):
+    assert plain_results(table, ReadOptions()).values.shape == CLEAN.shape
 
 
 def test_one_file_for_each_model(file, tmp_path):
