@@ -16,7 +16,7 @@ def report_files(rows: pd.DataFrame) -> dict[str, bytes]:
     results = results_table(rows)
     slices = Slices(results)
     figures = drawn(slices)
-    cells = sweep_summary.wide(slices, slices.table.head(_MOST_ROWS), list(LABELS))
+    cells = sweep_summary.wide(slices.table.head(_MOST_ROWS), slices.axes, list(LABELS))
     page = render(
         "sweep.html",
         title="How the verdict shifts with the design",

@@ -43,6 +43,12 @@ def _size_axis(ax: Axes, axis: str, values: list) -> None:
     ax.set_xlabel(SIZES[axis].capitalize().replace("sds", "SDs"))
 
 
+def _chance_limits(points: pd.DataFrame) -> tuple[float, float]:
+    """From zero, so that a flat line or a little noise does not fill the panel."""
+    top = min(max((points["estimate"] + _BAND * points["mcse"]).max(), 0.06), 1)
+    return -0.04 * top, 1.04 * top
+
+
 def _curves(slices: Slices, axis: str) -> tuple[Figure, str]:
     others = [other for other in ("procedure", "setting", *SIZES) if other != axis]
     hue = next((other for other in others if other in slices.axes), "procedure")
@@ -52,20 +58,25 @@ def _curves(slices: Slices, axis: str) -> tuple[Figure, str]:
     if hue in slices.axes:
         title += f" ({amount(hue, slices.reference[hue])})"
     figure = _titled(title, 8.4, 1.2 + 2.7 * ((len(measures) + 1) // 2))
-    lines = spread(list(rows[hue].unique()), _MOST_LINES)
+    values = list(rows[hue].unique())
+    shown = [*spread(values, _MOST_LINES), slices.reference[hue]]  # the title speaks of the last
+    lines = [value for value in values if value in shown]
     handles = {}
     for position, measure in enumerate(measures):
         ax = figure.add_subplot((len(measures) + 1) // 2, 2, position + 1)
+        points, label = slices.panel(measure, axis, hue)
         for value, colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
-            line = rows[(rows[hue] == value) & (rows["measure"] == measure)].sort_values(axis)
+            line = points[points[hue] == value].sort_values(axis)
             x, y, band = line[axis], line["estimate"], _BAND * line["mcse"]
             (handles[value],) = ax.plot(x, y, color=colour, marker=marker, markersize=4)
             ax.fill_between(x, y - band, y + band, color=colour, alpha=0.25, linewidth=0)
         _size_axis(ax, axis, sorted(rows[axis].unique()))
-        ax.set_title(LABELS[measure], fontsize=10, loc="left")
+        ax.set_title(label, fontsize=10, loc="left")
+        if label.startswith("Chance"):
+            ax.set_ylim(_chance_limits(points))
         tidy(ax)
     names = [plain(fill(amount(hue, value), 38)) for value in handles]
-    columns = 5 if max(map(len, names)) < 14 else 2
+    columns = 4 if max(map(len, names)) < 16 else 2
     figure.legend(handles.values(), names, loc="outside lower center", ncols=columns, frameon=False)
     held = slices.describe(axis, hue)
     return figure, f"Held fixed: {held}. Bands span {_BAND} Monte Carlo standard errors each way."
@@ -98,13 +109,15 @@ def _settings(slices: Slices) -> tuple[Figure, str]:
         m for m in dict.fromkeys([slices.headline, "false_claim"]) if m in set(rows["measure"])
     ]
     title = f"{LABELS[slices.headline]} {change(slices, axis) or 'by ' + axis}"
+    if axis == "setting" and len(procedures) > 1:
+        title += f" ({slices.reference['procedure']})"
     figure = _titled(title, 8.4, 2.0 + 0.45 * len(names))
     handles = {}
     panels = figure.subplots(1, len(shown), sharey=True, squeeze=False)[0]
     for ax, measure in zip(panels, shown, strict=True):
+        points, label = slices.panel(measure, "setting", "procedure")
         for place, procedure in enumerate(procedures):
-            dots = rows[(rows["procedure"] == procedure) & (rows["measure"] == measure)]
-            dots = dots[dots[axis].isin(names)]
+            dots = points[(points["procedure"] == procedure) & points[axis].isin(names)]
             nudge = 0.12 * (place - (len(procedures) - 1) / 2) * (axis == "setting")
             handles[procedure] = ax.errorbar(
                 dots["estimate"],
@@ -114,7 +127,7 @@ def _settings(slices: Slices) -> tuple[Figure, str]:
                 color=COLOURS[place % len(COLOURS)],
             )
         ax.set_yticks(range(len(names)), [plain(fill(name, 32)) for name in names])
-        ax.set(xlabel=fill(LABELS[measure], 28), ylim=(len(names) - 0.5, -0.5))
+        ax.set(xlabel=fill(label, 28), xlim=_chance_limits(points), ylim=(len(names) - 0.5, -0.5))
         tidy(ax)
     if axis == "setting":
         figure.legend(handles.values(), handles, loc="outside lower center", ncols=3, frameon=False)
@@ -123,7 +136,7 @@ def _settings(slices: Slices) -> tuple[Figure, str]:
 
 
 def _figures(slices: Slices) -> Iterator[tuple[str, tuple[Figure, str]]]:
-    sizes = [axis for axis in slices.axes if axis in SIZES]
+    sizes = [axis for axis in slices.axes if axis in SIZES and slices.has_curve(axis)]
     for axis in sizes:
         yield f"by_{axis}", _curves(slices, axis)
     if {"n_models", "n_series"} <= set(sizes):

@@ -20,6 +20,8 @@ SIZES = {
 LABELS = {"critical_distance": "Critical distance (mean ranks)"} | {
     name: measure.label for name, measure in MEASURES.items()
 }
+# Settings in these groups show nothing until there is padding, or more than one window.
+_SIZE_OF_GROUP = {"n_padding": "padding", "n_windows": "windows"}
 _TELLING_CHANCE = 0.6  # a chance near this has room to move either way
 
 
@@ -30,10 +32,13 @@ class Slices:
     results: pd.DataFrame
 
     @cached_property
+    def _varying(self) -> list[str]:
+        others = [name for name in self.results if name not in [*SIZES, *VALUES, "procedure"]]
+        return [name for name in others if self.results[name].nunique() > 1]
+
+    @cached_property
     def table(self) -> pd.DataFrame:
-        table = self.results.copy()
-        others = [name for name in table if name not in [*SIZES, *VALUES, "procedure"]]
-        varying = [name for name in others if table[name].nunique() > 1]
+        table, varying = self.results.copy(), self._varying
         table["setting"] = [
             ", ".join(
                 _name(*pair) for pair in zip(varying, row[1:], strict=True) if pd.notna(pair[1])
@@ -63,34 +68,61 @@ class Slices:
         rows = self.table[self.table["measure"] == self.headline]
         for axis in ("setting", "procedure"):
             rows = rows[rows[axis] == rows[axis].iloc[0]]
-        for axis in {"n_padding", "n_windows"} & set(rows):
+        for axis in _SIZE_OF_GROUP.keys() & set(rows):
             rows = rows[rows[axis] == rows[axis].min()]
         return rows.loc[(rows["estimate"] - _TELLING_CHANCE).abs().idxmin()].to_dict()
 
     def held(self, *free: str) -> dict[str, Any]:
         """The reference cell's values on all other axes."""
-        held = {axis: self.reference[axis] for axis in self.axes if axis not in free}
-        if "setting" in free and "n_padding" in held and self.table["padding"].nunique() > 1:
-            held["n_padding"] = self.table["n_padding"].max()  # kinds of padding differ only then
-        return held
+        cell = {axis: self.reference[axis] for axis in self.axes}
+        for axis, group in _SIZE_OF_GROUP.items():
+            differs = any(name.startswith(group) for name in self._varying)
+            if "setting" in free and axis in cell and axis not in free and differs:
+                del cell[axis]
+                cell[axis] = self._at(cell | {"measure": self.headline})[axis].max()
+        return {axis: value for axis, value in cell.items() if axis not in free}
 
-    def along(self, *free: str) -> pd.DataFrame:
+    def _at(self, values: dict[str, Any]) -> pd.DataFrame:
         rows = self.table
-        for axis, value in self.held(*free).items():
-            rows = rows[rows[axis] == value]
+        for column, value in values.items():
+            rows = rows[rows[column] == value]
         return rows
 
+    def moved(self, free: str) -> list[str]:
+        """In words, where the cells along an axis stand apart from the reference cell."""
+        held = self.held(free).items()
+        return [amount(axis, value) for axis, value in held if value != self.reference[axis]]
+
+    def along(self, *free: str) -> pd.DataFrame:
+        return self._at(self.held(*free))
+
+    def has_curve(self, axis: str) -> bool:
+        """Merged runs may vary an axis only away from the reference cell."""
+        return len(self.panel(self.headline, axis)[0]) > 1
+
+    def panel(self, measure: str, *free: str) -> tuple[pd.DataFrame, str]:
+        """One measure's rows and label. False claims show best at the smallest gap."""
+        rows, label = self.along(*free), LABELS[measure]
+        if measure == "false_claim" and "gap" in self.held(*free):
+            rows = self.along(*free, "gap")
+            gap = rows["gap"].min()
+            rows, label = rows[rows["gap"] == gap], f"{label}, at {amount('gap', gap)}"
+        return rows[rows["measure"] == measure], label
+
     def describe(self, *free: str) -> str:
-        """The cell in words, leaving out the `free` axes."""
+        """The held cell in words, leaving out the `free` axes."""
         cell = self.reference | self.held(*free)
-        shown = [axis for axis in [*SIZES, "procedure", "setting"] if axis in cell]
-        return ", ".join(
-            amount(axis, cell[axis]) for axis in shown if axis not in free and cell[axis] != ""
-        )
+        return in_words({axis: value for axis, value in cell.items() if axis not in free})
+
+
+def in_words(cell: dict[str, Any]) -> str:
+    shown = [axis for axis in [*SIZES, "procedure", "setting"] if cell.get(axis, "") != ""]
+    return ", ".join(amount(axis, cell[axis]) for axis in shown)
 
 
 def _name(key: str, value: Any) -> str:
-    return str(value) if key in ("population", "field", "padding") else f"{key}={value}"
+    is_group = key in ("population", "field", "padding")
+    return str(value) if is_group else f"{key.rpartition('.')[2]}={value}"
 
 
 def amount(axis: str, value: Any) -> str:

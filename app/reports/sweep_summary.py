@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from deadheat import console
-from deadheat.reports.sweep_slices import LABELS, SIZES, Slices, amount
+from deadheat.reports.sweep_slices import LABELS, SIZES, Slices, amount, in_words
 from deadheat.reports.terminal import terminal_table
 
 COLUMNS = {
@@ -21,6 +21,7 @@ COLUMNS = {
     "false_claim": "False claim",
 }
 _AXIS_COLUMNS = {"n_padding": "Padding", "gap": "Gap"}
+_CHANGE = "with"
 _ROWS_PER_AXIS = 6
 
 
@@ -32,11 +33,9 @@ def with_error(estimate: float, mcse: float) -> str:
 
 def change(slices: Slices, axis: str) -> str | None:
     """What happens to the headline measure from one end of an axis to the other."""
-    rows = slices.along(axis)
-    rows = rows[rows["measure"] == slices.headline]
-    if len(rows) < 2:
+    if not slices.has_curve(axis):
         return None
-    rows = rows.sort_values(axis if axis in SIZES else "estimate")
+    rows = slices.panel(slices.headline, axis)[0].sort_values(axis if axis in SIZES else "estimate")
     first, last = rows.iloc[0], rows.iloc[-1]
     rise = last["estimate"] - first["estimate"]
     if axis not in SIZES:
@@ -60,17 +59,19 @@ def findings(slices: Slices) -> list[str]:
     ]
     for axis in slices.axes:
         if words := change(slices, axis):
-            padded = slices.held(axis).get("n_padding", cell["n_padding"])
-            start = (
-                "It" if padded == cell["n_padding"] else f"With {amount('n_padding', padded)} it"
-            )
-            sentences.append(f"{start} {words}.")
+            moved = " and ".join(slices.moved(axis))
+            sentences.append(f"With {moved} it {words}." if moved else f"It {words}.")
+    claims = slices.table[slices.table["measure"] == "false_claim"]
+    if len(claims) > 1:
+        worst = claims.loc[claims["estimate"].idxmax()].to_dict()
+        chance = with_error(worst["estimate"], worst["mcse"])
+        sentences.append(f"A false claim is most likely, at {chance}, with {in_words(worst)}.")
     return sentences
 
 
-def wide(slices: Slices, rows: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
-    """One row for each cell and procedure, ready to read; the axes come first."""
-    axes = slices.axes or ["n_models", "n_series"]
+def wide(rows: pd.DataFrame, axes: list[str], measures: list[str]) -> pd.DataFrame:
+    """One row for each combination of `axes`, ready to read."""
+    axes = axes or ["n_models", "n_series"]
     cells: dict[tuple, dict[str, str]] = {}
     for *cell, measure, estimate, mcse in rows[[*axes, *("measure", "estimate", "mcse")]].values:
         if measure in measures:
@@ -84,15 +85,18 @@ def wide(slices: Slices, rows: pd.DataFrame, measures: list[str]) -> pd.DataFram
 
 
 def short_table(slices: Slices) -> pd.DataFrame:
-    """The reference cell and its neighbours along each axis."""
+    """The reference cell, changed along one axis at a time."""
     pieces = []
     for axis in slices.axes:
         rows = slices.along(axis)
-        pieces.append(rows[rows[axis].isin(spread(list(rows[axis].unique()), _ROWS_PER_AXIS))])
+        rows = rows[rows[axis].isin(spread(list(rows[axis].unique()), _ROWS_PER_AXIS))]
+        moved = slices.moved(axis)
+        changes = [", ".join([amount(axis, value), *moved]) for value in rows[axis]]
+        pieces.append(rows.assign(**{_CHANGE: changes}))
     has_words = {"procedure", "setting"} & set(slices.axes)
     beside = ["false_claim"] if has_words else ["n_groups", "critical_distance"]
     measures = list(dict.fromkeys([slices.headline, "n_contenders", *beside]))
-    return wide(slices, pd.concat(pieces or [slices.table]), measures)
+    return wide(pd.concat(pieces or [slices.table]), [_CHANGE] if pieces else [], measures)
 
 
 def spread(values: list, most: int) -> list:
@@ -117,7 +121,7 @@ def footnote(results: pd.DataFrame) -> str:
 def show(results: pd.DataFrame, folder: Path) -> None:
     slices = Slices(results)
     for sentence in findings(slices):
-        console.stdout.print(sentence)
-    console.stdout.print(terminal_table(short_table(slices), text_columns=0))
-    console.stdout.print(footnote(results))
+        console.stdout.print(sentence, soft_wrap=True)
+    console.stdout.print(terminal_table(short_table(slices)))
+    console.stdout.print(footnote(results), soft_wrap=True)
     console.stdout.print(f"All cells and figures: {folder / 'report.html'}", soft_wrap=True)

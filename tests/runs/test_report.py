@@ -1,11 +1,22 @@
 import json
 import shutil
+from io import BytesIO
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import deadheat
+from deadheat.reports import sweep_figures
+from deadheat.reports.sweep import report_files
+from deadheat.reports.sweep_slices import Slices
+from deadheat.reports.sweep_summary import findings
+from deadheat.runs.study import plan
+from deadheat.simulate.batches import simulate
+from deadheat.simulate.results import combined, design_rows
 
 STORED = Path(__file__).with_name("format_1")
 STORED_SETTINGS = {"n_models": [3, 5], "n_series": 30, "n_padding": [0, 2], "replications": 200}
@@ -74,9 +85,51 @@ def test_the_command_redraws_a_run_in_place(cli, stored):
 
 def test_the_page_stands_alone_and_fits_a_phone(tmp_path, open_page):
     name = "<b>a&b</b> $x$"
-    settings = ["population=m3_like", "replications=50", "n_padding=0", "n_series=[20,50]"]
-    deadheat.sweep(*settings, **{"population.name": name}, out=tmp_path)
+    typed = ["population=m3_like", "replications=50", "n_padding=0", "n_series=[20,50]"]
+    deadheat.sweep(*typed, **{"population.name": name}, out=tmp_path)
     page = open_page(tmp_path / "report.html", width=380)
     assert name in page.inner_text("body")
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 3
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_the_findings_name_the_cost_of_counting_windows_as_series():
+    results = deadheat.sweep(experiment="windows", n_series=50, replications=400)
+    *_, by_setting, claims = findings(Slices(results))
+    assert by_setting.startswith("With 8 windows it runs")
+    worst = results.query("measure == 'false_claim'")["estimate"].max()
+    assert worst > 0.5
+    assert f"{worst:.3f}" in claims and claims.endswith("count_as_series=True.")
+
+
+def some(*values):
+    return st.lists(st.sampled_from(values), min_size=1, max_size=2, unique=True)
+
+
+STUDIES = st.fixed_dictionaries(
+    {
+        "padding": some("hopeless", "clones"),
+        "gap": some(0, 0.1, 0.5),
+        "n_models": some(2, 3, 7),
+        "n_series": some(5, 20),
+        "n_padding": some(0, 1, 4),
+        "n_windows": some(1, 3),
+        "windows.count_as_series": st.booleans(),
+        "procedures": some("nemenyi", "anom"),
+    }
+)
+
+
+@settings(max_examples=12)
+@given(st.lists(STUDIES, min_size=2, max_size=3))
+def test_any_runs_merge_into_a_report(studies):
+    designs = [
+        design
+        for study in studies
+        for design in plan((), study | {"replications": 4}).designs.values()
+    ]
+    rows = combined([design_rows(design, simulate(design, range(4))) for design in designs])
+    with patch.object(sweep_figures, "images", lambda figure: {"svg": b""}):
+        files = report_files(rows)
+    assert len(pd.read_csv(BytesIO(files["results.csv"]))) == len(rows)
+    assert b"<img" in files["report.html"] and b"nan" not in files["report.html"].split()
