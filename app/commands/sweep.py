@@ -65,7 +65,8 @@ def command(
     try:
         results = into_folder(study, folder, progress=True)
     except (KeyboardInterrupt, OSError):
-        console.note(f"Stopped. Finished work is kept in {folder.path}; the same command resumes.")
+        if folder.path.is_dir():
+            console.note(f"Stopped. {folder.path} keeps finished work; the same command resumes.")
         raise
     if json:
         records = results.astype(object).where(results.notna(), None).to_dict("records")

@@ -62,7 +62,7 @@ def findings(slices: Slices) -> list[str]:
             moved = " and ".join(slices.moved(axis))
             sentences.append(f"With {moved} it {words}." if moved else f"It {words}.")
     claims = slices.table[slices.table["measure"] == "false_claim"]
-    if len(claims) > 1:
+    if len(claims) > 1 and claims["estimate"].any():
         worst = claims.loc[claims["estimate"].idxmax()].to_dict()
         chance = with_error(worst["estimate"], worst["mcse"])
         sentences.append(f"A false claim is most likely, at {chance}, with {in_words(worst)}.")

@@ -84,6 +84,8 @@ def _composed(overrides: tuple[str, ...]) -> tuple[str, list[dict[str, Any]], La
     """Hydra takes longer than a small sweep does, so each distinct request is composed once."""
     configs = config.multirun("sweep", overrides)
     hydra = configs[0].hydra
+    if any(typed.startswith(("hydra.run.", "hydra.sweep.")) for typed in hydra.overrides.hydra):
+        raise InputError("Hydra's own output folders are not used. Name the run's with out=DIR.")
     kind = hydra.launcher._target_.rpartition(".")[2]
     launcher = Launcher(kind, (*hydra.overrides.hydra, *hydra.overrides.task))
     name = Path(hydra.runtime.choices.get("experiment") or "sweep").name

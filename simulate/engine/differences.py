@@ -13,11 +13,10 @@ from deadheat.analysis.jit import inlined, kernel
 from deadheat.analysis.simd import load, store
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
 from deadheat.simulate.engine.generator import LANES, ROW, SPAN
-from deadheat.simulate.engine.ranks import PIECE_LANES, pieces_of
+from deadheat.simulate.engine.ranks import PIECE_LANES, RIVALS_IN_CACHE, pieces_of
 from deadheat.simulate.engine.squares import add_squares, transpose
 from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
 
-RIVALS_IN_CACHE = 24
 _SERIES_IN_SINGLE_PRECISION = 2**13  # then the totals move to double precision
 
 

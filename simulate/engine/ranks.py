@@ -28,7 +28,7 @@ from deadheat.simulate.scenario import Cell, Lineup, Scenario, lineups
 PIECE = SPAN if HAS_AVX512 else 4
 PIECE_LANES = PIECE * LANES
 _OUTSIDE = np.repeat(np.array([np.inf, 0, np.inf], np.float32), ROW)
-_RIVALS_IN_CACHE = 24
+RIVALS_IN_CACHE = 24
 _SERIES_PER_CALL = 2**18  # keeps 32-bit counts from overflowing
 
 
@@ -59,13 +59,13 @@ def _count_wins(
     tile: np.ndarray, stages: np.ndarray, start: int, stop: int, moves: np.ndarray
 ) -> None:
     """Each win over an earlier entry moves that entry down one place and the winner up one."""
-    for first in range(0, len(stages), _RIVALS_IN_CACHE):
+    for first in range(0, len(stages), RIVALS_IN_CACHE):
         for row in range(first + 1, len(stages)):
             stage = stages[row]
             own = load(moves, (stage, row, 0), LANES)
             for piece in pieces_of(start, stop):
                 errors = challenger(tile, row, piece, start, stop)
-                for rival in range(first, min(row, first + _RIVALS_IN_CACHE)):
+                for rival in range(first, min(row, first + RIVALS_IN_CACHE)):
                     wins = count_less(errors, load(tile, (rival, piece, 0), PIECE_LANES), LANES)
                     _add(moves, stage, rival, wins)
                     own = own - wins

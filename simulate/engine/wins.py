@@ -7,10 +7,9 @@ import numpy as np
 from deadheat.analysis.jit import inlined, kernel
 from deadheat.analysis.simd import count_less, load, store
 from deadheat.analysis.tallies import WinTally
-from deadheat.simulate.engine.differences import RIVALS_IN_CACHE
 from deadheat.simulate.engine.draws import Source, aligned_zeros, draw, new_tile
 from deadheat.simulate.engine.generator import LANES, SPAN
-from deadheat.simulate.engine.ranks import PIECE_LANES, challenger, pieces_of
+from deadheat.simulate.engine.ranks import PIECE_LANES, RIVALS_IN_CACHE, challenger, pieces_of
 from deadheat.simulate.scenario import Cell, Scenario, lineups
 
 

@@ -31,6 +31,7 @@ COLUMNS = (
         ("alpha=nan", "alpha=nan"),
         ("gap=[0.1,inf]", "gap=inf"),
         ("threads=0", "threads=0"),
+        ("hydra.run.dir=here", "out=DIR"),
         ("population=gaussian", "Choose from: correlated, .*m3_like, .*normal, pilot"),
         ("population=pilot", "population.file"),
         ("experiment=unknown", "Choose from: padding"),
