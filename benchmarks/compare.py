@@ -55,9 +55,16 @@ def peer(table):
 
 def api():
     print("Friedman and Nemenyi's p-values from a DataFrame, in seconds")
-    print(f"{'table':>14} {'deadheat':>9} {'peer':>9} {'ratio':>7} {'whole default verdict':>22}")
-    for n_series, n_models, rounds in ((30, 5, 20), (1428, 22, 20), (100_000, 61, 3)):
-        table, found = errors(n_series, n_models), {}
+    print(f"{'table':>20} {'deadheat':>9} {'peer':>9} {'ratio':>7} {'whole default verdict':>22}")
+    whole_numbers = (errors(1428, 22) * 1000).astype(int).rename(columns={"m1": "Mean", "m2": 2})
+    tables = {
+        "30 x 5": errors(30, 5),
+        "1,428 x 22": errors(1428, 22),
+        "1,428 x 22, integers": whole_numbers,
+        "100,000 x 61": errors(100_000, 61),
+    }
+    for size, table in tables.items():
+        found, rounds = {}, 20 if len(table) < 10_000 else 3
         ours, theirs, whole = best_seconds(
             lambda t=table, f=found: f.update(ours=rank_tests(t)),
             lambda t=table, f=found: f.update(theirs=peer(t)),
@@ -66,9 +73,9 @@ def api():
         )
         (statistic, p_values), (expected, expected_p) = found["ours"], found["theirs"]
         assert np.isclose(statistic, expected)
-        assert np.allclose(p_values.loc[table.columns, table.columns], expected_p, atol=1e-6)
-        size = f"{n_series:,} x {n_models}"
-        print(f"{size:>14} {ours:9.4f} {theirs:9.4f} {theirs / ours:6.1f}x {whole:22.4f}")
+        names = table.columns.astype(str)
+        assert np.allclose(p_values.loc[names, names], expected_p, atol=1e-6)
+        print(f"{size:>20} {ours:9.4f} {theirs:9.4f} {theirs / ours:6.1f}x {whole:22.4f}")
 
 
 def run(*arguments):

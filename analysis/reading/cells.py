@@ -98,7 +98,7 @@ def sheet_grid(data: bytes, sheet: str | None) -> Grid:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [n for n in book.sheet_names if not sheet or n.casefold() == sheet.casefold()]
-        sheets = {n: book.get_sheet_by_name(n).to_python(skip_empty_area=False) for n in names}
+        sheets = {n: _sheet_rows(book, n) for n in names}
     except CalamineError as error:
         raise InputError(f"this is not a workbook that can be read ({error}).") from None
     if not sheets:
@@ -108,6 +108,21 @@ def sheet_grid(data: bytes, sheet: str | None) -> Grid:
     if len(tables) > 1:
         raise InputError(f"the sheets {listing(tables)} all hold data. Choose one with --sheet.")
     return _uneven_rows([_as_typed(cell) for cell in row] for row in sheets[tables[0]])
+
+
+def _sheet_rows(book: Any, name: str) -> list[list[Any]]:
+    """A cell merged down a column, as pandas saves an outer index, counts on each of its rows."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if left == right else ():
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
 
 
 def _has_table(rows: list[list[Any]]) -> bool:

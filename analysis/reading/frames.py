@@ -27,7 +27,7 @@ from deadheat.analysis.reading.names import (
     printable,
 )
 from deadheat.analysis.reading.numerals import decimal_mark, numerals, unmistakable
-from deadheat.analysis.reading.options import Source
+from deadheat.analysis.reading.options import ReadOptions, Source
 
 MAX_BYTES = 2 * 10**9
 MAX_CELLS = 200_000_000
@@ -69,6 +69,19 @@ def read_frame(
         raise InputError(f"{name} cannot be read as a table: {error}") from None
     frame.attrs["name"] = name
     return frame if raw_labels else with_text_labels(frame)
+
+
+def read_with(source: Source, options: ReadOptions) -> pd.DataFrame:
+    """`read_frame` with `raw_labels`, as the reading flags say."""
+    series = options.series_col or ""
+    return read_frame(
+        source,
+        labels=[options.model_col, options.cluster, series, *series.split(","), *options.ignore],
+        sheet=options.sheet,
+        decimal=options.decimal,
+        encoding=options.encoding,
+        raw_labels=True,
+    )
 
 
 def with_text_labels(frame: pd.DataFrame) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from deadheat.analysis.forecasts.one_series import WindowLosses
 from deadheat.analysis.forecasts.scoring import Scored, score
 from deadheat.analysis.ranking import merge_roundoff
 from deadheat.analysis.reading import cleaning
-from deadheat.analysis.reading.frames import read_frame, with_text_labels
+from deadheat.analysis.reading.frames import read_with, with_text_labels
 from deadheat.analysis.reading.layouts import results_in
 from deadheat.analysis.reading.metrics import check_direction
 from deadheat.analysis.reading.names import counted, identity, listing, printable
@@ -68,7 +68,7 @@ def read_frames(
     listed = _listed(sources)
     ignored, dropped, frames = set(map(identity, options.ignore)), set(), {}
     for name, source in zip(_own_names(listed), listed, strict=True):
-        frame = _read(source, options)
+        frame = read_with(source, options)
         if unwanted := [column for column in frame.columns if identity(column) in ignored]:
             dropped |= set(map(identity, unwanted))
             # A model's median would otherwise stand in for it.
@@ -132,19 +132,6 @@ def _files(source: Source) -> Sequence[Source]:
         if files := sorted(path for path in found if path.suffix.lower() in _SUFFIXES):
             return files
     raise InputError(f"The folder {source} holds no CSV, TSV, Excel or Parquet file.")
-
-
-def _read(source: Source, options: ReadOptions) -> pd.DataFrame:
-    series = options.series_col or ""
-    labels = [options.model_col, options.cluster, series, *series.split(","), *options.ignore]
-    return read_frame(
-        source,
-        labels=labels,
-        sheet=options.sheet,
-        decimal=options.decimal,
-        encoding=options.encoding,
-        raw_labels=True,
-    )
 
 
 def _own_names(sources: list[Source]) -> list[str]:

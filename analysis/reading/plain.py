@@ -56,7 +56,8 @@ def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Results | None:
     cells = dict(zip(compress(columns, numeric), block.T, strict=True))
     first = columns[0] if _is_row_numbers(labels) else None
     models = roles.results_among(cells, first, options)
-    unused = [column for column in columns if column not in models]
+    kept = set(models)
+    unused = [column for column in columns if column not in kept]
     # Unless the series are plainly named, another column may be what names them.
     if (unused and key(labels.name) not in names.SERIES) or are_metrics(models):
         return None

@@ -332,6 +332,11 @@ def test_a_workbook_with_a_cover_and_an_offset_table(tmp_path):
     assert_clean(read(path, sheet="errors")[0])
 
 
+def test_cells_merged_down_a_column(tmp_path):
+    LONG.set_index(["model", "series"]).to_excel(tmp_path / "book.xlsx")
+    assert_clean(read(tmp_path / "book.xlsx")[0])
+
+
 @pytest.mark.parametrize("table", [CLEAN, CLEAN.reset_index(), LONG, LONG.astype("category")])
 def test_frames_and_parquet(tmp_path, table):
     before = table.copy()
