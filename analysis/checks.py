@@ -1,13 +1,34 @@
 """Checks of the settings that several commands share."""
 
+import re
+from collections.abc import Collection
 from numbers import Integral, Real
+from typing import Any
 
 from deadheat.analysis.errors import InputError
+from deadheat.analysis.reading.names import key
 
 
 def check_alpha(alpha: float) -> None:
     if not isinstance(alpha, Real) or not 0 < alpha < 1:
         raise InputError(f"alpha must lie between 0 and 1, such as 0.05, not {alpha!r}.")
+
+
+def as_share(given: Any) -> Any:
+    """5% as 0.05. Whatever is no number is returned as it is, to be refused by name."""
+    if not isinstance(given, str):
+        return given
+    text = re.sub(r",(?!\d{3}\b)", ".", given.strip())  # 1,500 could be read either way
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return given
+
+
+def as_procedure(typed: object, known: Collection[str]) -> str:
+    """`Wilcoxon` is `wilcoxon_holm` and `MCB` is `nemenyi`. An unknown name stays as typed."""
+    spellings = {key(name).removesuffix("holm"): name for name in known} | {"mcb": "nemenyi"}
+    return spellings.get(key(str(typed)).removesuffix("holm"), str(typed))
 
 
 def check_seed(seed: int) -> None:

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from deadheat.analysis.effects import Effects
-from deadheat.analysis.figures.rows import headline, model_rows
-from deadheat.analysis.figures.style import COLOURS, FAINT, INK, MUTED
+from deadheat.analysis.figures.rows import headline, mark_rows, model_rows
+from deadheat.analysis.figures.style import COLOURS, FAINT, INK
 
 
 def plot_errors(
@@ -20,8 +20,7 @@ def plot_errors(
     """`models` come best first."""
     ax = model_rows(ax, models)
     ax.grid(axis="y", color=FAINT, linewidth=0.6)
-    for chosen, colour, face in ((contends, COLOURS[0], COLOURS[0]), (~contends, MUTED, "white")):
-        ax.plot(errors[chosen], np.flatnonzero(chosen), "o", color=colour, markerfacecolor=face)
+    mark_rows(ax, errors, contends)
     ax.set_xlabel(f"{metric} (lower is better)")
     headline(ax, f"{models[0]} has the lowest {metric}")
     return ax

@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from deadheat.analysis.audit.findings import Findings
-from deadheat.analysis.figures.ranks import MOST_ROWS
-from deadheat.analysis.figures.rows import headline, model_rows
-from deadheat.analysis.figures.style import COLOURS, FAINT, MUTED
+from deadheat.analysis.figures.rows import headline, mark_rows, model_rows
+from deadheat.analysis.figures.style import FAINT
+from deadheat.analysis.ranking import MOST_ROWS
 from deadheat.analysis.reading.names import counted
 
 
@@ -15,10 +15,7 @@ def plot_places(found: Findings, ax: Axes | None = None) -> Axes:
     models, place = found.table.models[:MOST_ROWS], found.field.places
     best, worst = found.places.best[:MOST_ROWS], found.places.worst[:MOST_ROWS]
     ax = model_rows(ax, models)
-    for chosen, colour, face in ((best == 1, COLOURS[0], COLOURS[0]), (best > 1, MUTED, "white")):
-        rows = np.flatnonzero(chosen)
-        ax.hlines(rows, best[rows], worst[rows], colour, linewidth=1.4)
-        ax.plot(place[rows], rows, "o", color=colour, markerfacecolor=face, markersize=5)
+    mark_rows(ax, place, best == 1, (best, worst))
     ticks = np.asarray(MaxNLocator(integer=True, steps=[1, 2, 5, 10]).tick_values(1, worst.max()))
     ax.set_xticks([1, *ticks[ticks > 1]])
     ax.set_xlim(1 - 0.04 * worst.max(), 1.04 * worst.max())

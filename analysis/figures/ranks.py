@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from deadheat.analysis.figures.demsar import plot_demsar
 from deadheat.analysis.figures.pairs import plot_groups, plot_lines, plot_matrix
-from deadheat.analysis.figures.rows import headline, lanes, model_rows, rank_axis
+from deadheat.analysis.figures.rows import headline, lanes, mark_rows, model_rows, rank_axis
 from deadheat.analysis.figures.style import COLOURS, INK, MUTED
 from deadheat.analysis.ranking import MOST_ROWS, Ranking
 
@@ -50,10 +50,7 @@ def _intervals(ax: Axes, ranking: Ranking, order: np.ndarray) -> None:
     ranks, half = ranking.mean_ranks[order], ranking.nemenyi.distance / 2
     contends = ranking.nemenyi.contenders[0, order]
     ax.axvspan(ranks.min() - half, ranks.min() + half, color=COLOURS[0], alpha=0.1, linewidth=0)
-    for chosen, colour, face in ((contends, COLOURS[0], COLOURS[0]), (~contends, MUTED, "white")):
-        rows = np.flatnonzero(chosen)
-        ax.hlines(rows, ranks[rows] - half, ranks[rows] + half, colour, linewidth=1.4)
-        ax.plot(ranks[rows], rows, "o", color=colour, markerfacecolor=face, markersize=5)
+    mark_rows(ax, ranks, contends, (ranks - half, ranks + half))
     rank_axis(ax, ranks.min() - half, ranks.max() + half, len(order))
     ax.set_xlabel(f"Mean rank (lower is better) ± half the critical distance of {2 * half:.3g}")
 

@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
-from deadheat.analysis.figures.style import FAINT, new_figure, plain
+from deadheat.analysis.figures.style import COLOURS, FAINT, MUTED, new_figure, plain
 
 NAME_SIZE = 9
 LINE_INCHES = 0.15
@@ -61,6 +61,21 @@ def model_grid(ax: Axes | None, names: Sequence[str], legend_inches: float = 0) 
     ax.tick_params(length=0, labeltop=len(names) > 40)
     ax.spines["bottom"].set_visible(False)
     return ax
+
+
+def mark_rows(
+    ax: Axes,
+    values: np.ndarray,
+    stands_out: np.ndarray,
+    ends: tuple[np.ndarray, np.ndarray] | None = None,
+) -> None:
+    """A dot on each row, filled and coloured where it `stands_out`, on a line between `ends`."""
+    kinds = ((stands_out, COLOURS[0], COLOURS[0]), (~stands_out, MUTED, "white"))
+    for chosen, colour, face in kinds:
+        rows = np.flatnonzero(chosen)
+        if ends:
+            ax.hlines(rows, ends[0][rows], ends[1][rows], colour, linewidth=1.4)
+        ax.plot(values[rows], rows, "o", color=colour, markerfacecolor=face, markersize=5)
 
 
 def rank_axis(ax: Axes, low: float, high: float, n_rows: int) -> None:

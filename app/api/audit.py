@@ -1,5 +1,6 @@
 """`deadheat.audit`: how fragile a leaderboard is."""
 
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +55,9 @@ def audit(
 
 
 def _check(effort: float, duplicates_within: float) -> None:
-    if not 0 <= effort <= MOST_EFFORT:
+    if not isinstance(effort, Real) or not 0 <= effort <= MOST_EFFORT:
         raise InputError(f"--effort must be from 0 to {MOST_EFFORT:,}, not {effort}.")
-    if not 0 <= duplicates_within < 1:
+    if not isinstance(duplicates_within, Real) or not 0 <= duplicates_within < 1:
         raise InputError(
             f"--duplicates-within is a share below 1, such as 0.03, not {duplicates_within}."
         )

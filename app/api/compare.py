@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from deadheat.analysis.checks import check_alpha, check_seed
+from deadheat.analysis.checks import as_procedure, check_alpha, check_seed
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading.load import Sources, load
-from deadheat.analysis.reading.names import identity, key, listing
+from deadheat.analysis.reading.names import identity, listing
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.table import ErrorTable
 from deadheat.api.comparison import PAIRWISE, SMALLEST_SET_ALPHA, TITLES, Comparison
@@ -38,6 +38,7 @@ def compare(
     """
     check_alpha(alpha)
     check_seed(seed)
+    scale = scale and str(scale).lower()
     if scale not in (None, "log", "raw"):
         raise InputError(f"The scale must be log or raw, not {scale!r}.")
     asked = _procedures(procedures)
@@ -46,7 +47,9 @@ def compare(
     data = load(source, ReadOptions.of(**reading))
     result: Comparison | WindowComparison
     if isinstance(data, ErrorTable):
-        usual = ["confidence_set"] * (alpha >= SMALLEST_SET_ALPHA) + [PAIRWISE[0]] * bool(control)
+        usual = ["confidence_set"] * (alpha >= SMALLEST_SET_ALPHA) + [PAIRWISE[0]] * (
+            control is not None
+        )
         chosen = tuple(dict.fromkeys(["nemenyi", *(asked or usual)]))
         position = None if control is None else data.models.index(_model(data.models, control))
         result = Comparison(data, float(alpha), chosen, position, margin, scale, seed)
@@ -65,13 +68,12 @@ def compare(
     return result
 
 
-def _procedures(given: str | Sequence[str]) -> list[str]:
-    typed = ",".join([given] if isinstance(given, str) else given).split(",")
-    known = {key(name): name for name in TITLES} | {"mcb": "nemenyi"}
-    known |= {key(name).removesuffix("holm"): name for name in PAIRWISE}
-    if unknown := [name for name in typed if name and key(name) not in known]:
+def _procedures(given: str | Sequence[str] | None) -> list[str]:
+    typed = ",".join(map(str, [given] if isinstance(given, str) else given or ())).split(",")
+    names = [as_procedure(name, TITLES) for name in typed if name]
+    if unknown := [name for name in names if name not in TITLES]:
         raise InputError(f"There is no procedure {unknown[0]!r}. There are {listing(TITLES)}.")
-    return [known[key(name)] for name in typed if name]
+    return names
 
 
 def _model(models: Sequence[str], typed: str) -> str:

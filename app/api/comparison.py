@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis import standings
+from deadheat.analysis.checks import as_share
 from deadheat.analysis.effects import Effects, effects, usual_baseline
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.procedures import friedman, nemenyi
@@ -242,14 +243,12 @@ class Comparison(Judgement):
 def _margin(given: float | str, scale: str) -> float:
     """A share on the log scale, or an amount on the raw one."""
     text = str(given).strip()
-    try:
-        value = float(text.removesuffix("%"))
-    except ValueError:
-        raise InputError(f"The margin must be a number, such as 5%, not {given!r}.") from None
+    if not isinstance(value := as_share(text), float):
+        raise InputError(f"The margin must be a number, such as 5%, not {given!r}.")
     if text.endswith("%") and scale == "raw":
         raise InputError("On the raw scale the margin is in the table's own unit: leave out the %.")
     if not text.endswith("%") and scale == "log" and value >= 1:
         raise InputError(
             f"On the log scale the margin is a share. Write {text}%, or use --scale raw."
         )
-    return value / 100 if text.endswith("%") else value
+    return value

@@ -1,7 +1,6 @@
 """An organiser's question, checked and turned into a plan to simulate."""
 
 import math
-import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, Self
@@ -10,8 +9,11 @@ import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from deadheat import config
+from deadheat.analysis.checks import as_procedure, as_share
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.flips import SMALLEST_ALPHA
+from deadheat.analysis.procedures.registry import PROCEDURES
+from deadheat.analysis.reading.names import words
 from deadheat.analysis.scale import rescale
 from deadheat.analysis.table import ErrorTable
 from deadheat.simulate.advice.goals import GOALS
@@ -28,24 +30,11 @@ MOST_MODELS = 500
 FEWEST_PILOT_SERIES = 5
 
 
-def _share(given: Any) -> Any:
-    """5% as 0.05. Whatever is no number goes on, to be refused by name."""
-    if not isinstance(given, str):
-        return given
-    text = re.sub(r",(?!\d{3}\b)", ".", given.strip())  # 1,500 could be read either way
-    try:
-        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    except ValueError:
-        return given
+def _hyphenated(name: object) -> str:
+    return words(str(name)).replace(" ", "-")
 
 
-def _spelt_with(joiner: str) -> BeforeValidator:
-    return BeforeValidator(
-        lambda name: joiner.join(str(name).lower().replace("-", " ").replace("_", " ").split())
-    )
-
-
-Number = Annotated[float, BeforeValidator(_share)]
+Number = Annotated[float, BeforeValidator(as_share)]
 WindowCount = Annotated[int, Field(ge=1, le=MAX_WINDOWS)]
 
 
@@ -56,10 +45,10 @@ class Question(Settings):
     series: int | None = Field(ge=2, le=MOST_SERIES)
     effect: Number | None = Field(gt=0)
     noise: Number | None = Field(ge=1e-6, le=5)
-    field: Annotated[Literal["flat", "ladder"], _spelt_with("-")]
+    field: Annotated[Literal["flat", "ladder"], BeforeValidator(_hyphenated)]
     power: Number = Field(ge=0.1, le=0.99)
-    goal: Annotated[str, _spelt_with("-")]
-    procedure: Annotated[str, _spelt_with("_")]
+    goal: Annotated[str, BeforeValidator(_hyphenated)]
+    procedure: Annotated[str, BeforeValidator(lambda typed: as_procedure(typed, PROCEDURES))]
     alpha: Number = Field(ge=SMALLEST_ALPHA, le=0.5)
     windows: WindowCount | None
     pilot_windows: WindowCount | None

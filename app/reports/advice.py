@@ -1,25 +1,22 @@
 """Advice in the terminal, and as a folder with a report, power curves and a protocol."""
 
-import json
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deadheat.console import stdout
 from deadheat.reports import advice_text as text
-from deadheat.reports.terminal import terminal_table
+from deadheat.reports.terminal import print_lines, print_table
 
 if TYPE_CHECKING:
     from deadheat.api.advice import Advice
 
 
 def print_advice(advice: "Advice") -> None:
-    say = partial(stdout.print, soft_wrap=not stdout.is_terminal)
-    say("\n\n".join(advice.sentences) + "\n")
+    for sentence in advice.sentences:
+        print_lines(sentence, "")
     for title, frame in text.tables(advice):
-        say(title)
-        stdout.print(terminal_table(frame))
-    say("\n- ".join(["Assumed:", *advice.assumptions]))
+        print_lines(title)
+        print_table(frame)
+    print_lines("Assumed:", *(f"- {assumption}" for assumption in advice.assumptions))
 
 
 def write_advice(advice: "Advice", folder: Path) -> None:
@@ -28,15 +25,13 @@ def write_advice(advice: "Advice", folder: Path) -> None:
     from deadheat.reports import protocol
     from deadheat.reports.advice_figures import CAPTION
     from deadheat.reports.page import render
-    from deadheat.reports.tables import write_csv
+    from deadheat.reports.tables import write_csv, write_json
 
     write_csv(advice.curves, folder / "power_curves.csv")
     svg = save(advice.plot(), folder, "power_curves")
     content = {"result": advice, "text": text, "svg": svg, "caption": CAPTION}
-    files = {
-        "advice.json": json.dumps(advice.to_dict(), indent=2, allow_nan=False) + "\n",
-        "report.html": render("advice.html", title="Sizing the competition", **content),
-    }
+    write_json(advice.to_dict(), folder / "advice.json")
+    files = {"report.html": render("advice.html", title="Sizing the competition", **content)}
     if advice.has_design:
         files["protocol.html"] = render(
             "protocol.html", title="Competition protocol", protocol=protocol, **content

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
-from deadheat.analysis.figures.style import COLOURS, INK, MARKERS, MUTED, new_figure, tidy
+from deadheat.analysis.figures.curves import log_axis, plot_curve
+from deadheat.analysis.figures.style import INK, MUTED, new_figure, tidy
 from deadheat.reports import advice_text as text
 
 if TYPE_CHECKING:
@@ -37,21 +38,18 @@ def power_curves(advice: "Advice") -> Figure:
 def _panel(ax: Axes, advice: "Advice", size: str) -> None:
     rows = advice.curves[advice.curves["varies"] == size]
     lines = rows.groupby("procedure", sort=False)
-    for (name, line), colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
-        x, y, band = line[size], line["power"], 2 * line["mcse"]
-        label = text.method(advice, str(name))
-        ax.plot(x, y, color=colour, marker=marker, markersize=4, label=label)
-        ax.fill_between(x, y - band, y + band, color=colour, alpha=0.2, linewidth=0)
+    for style, (name, line) in enumerate(lines):
+        points = line.set_index(size).rename(columns={"power": "estimate"})
+        plot_curve(ax, points, style, text.method(advice, str(name)))
     ax.axhline(advice.question.power, color=MUTED, linestyle="--", linewidth=1)
     here = advice.noise.effect(advice.plan.gap) if size == "effect" else getattr(advice.plan, size)
     own = rows[(rows["procedure"] == advice.plan.procedure) & (rows[size] == here)]
     power = advice.power if advice.plan == advice.answer.plan else own["power"].iloc[0]
     ax.plot(here, power, marker="*", markersize=13, color=INK)
     if size != "effect":
-        ax.set_xscale("log")
-        ax.xaxis.set_minor_locator(NullLocator())
-        ticks = sorted(set(rows[size]), reverse=True)[1::2] if len(rows) > 5 else rows[size]
-        ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+        log_axis(
+            ax, sorted(set(rows[size]), reverse=True)[1::2] if len(rows) > 5 else [*rows[size]]
+        )
     else:
         ax.locator_params(axis="x", nbins=4)
         if advice.noise.is_log:

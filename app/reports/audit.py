@@ -1,14 +1,13 @@
 """An audit in the terminal and on disk."""
 
-import json
 from pathlib import Path
 
 from deadheat.console import stdout
 from deadheat.output import publishing
 from deadheat.reports import audit_tables
 from deadheat.reports.audit_result import Audit
-from deadheat.reports.tables import write_csv, write_tables
-from deadheat.reports.terminal import terminal_table
+from deadheat.reports.tables import write_csv, write_json, write_tables
+from deadheat.reports.terminal import print_lines, terminal_table
 
 MOST_HOPELESS = 100
 MOST_PRINTED = 30  # more rows would push the opening sentences off the screen
@@ -16,14 +15,14 @@ MOST_PRINTED = 30  # more rows would push the opening sentences off the screen
 
 def print_audit(audit: Audit) -> None:
     for paragraph in filter(None, (audit.summary, audit.details, audit.notes)):
-        stdout.print("\n".join(paragraph), end="\n\n", soft_wrap=True)
+        print_lines(*paragraph, "")
     found = audit.findings
     who = [audit_tables.who_withdraws(found, entry) for entry in range(found.field.size)]
     table = terminal_table(audit_tables.shown(found).assign(Who=who).head(MOST_PRINTED))
     table.columns[-1].justify = "left"
     stdout.print(table)
     if found.field.size > MOST_PRINTED:
-        stdout.print(f"The best {MOST_PRINTED} of {found.field.size}; --out and --json give all.")
+        print_lines(f"The best {MOST_PRINTED} of {found.field.size}; --out and --json give all.")
 
 
 def write_audit(audit: Audit, out: str | Path) -> None:
@@ -32,8 +31,7 @@ def write_audit(audit: Audit, out: str | Path) -> None:
     with publishing(out, "audit") as folder:
         write_tables(audit.entries, audit_tables.shown(audit.findings), folder, "entries")
         write_csv(audit.pairs, folder / "pairs.csv")
-        findings = json.dumps(audit.to_dict(), indent=2, allow_nan=False)
-        (folder / "audit.json").write_text(findings + "\n", encoding="utf-8")
+        write_json(audit.to_dict(), folder / "audit.json")
         places = save(audit.plot().figure.figure, folder, "places")
         (folder / "report.html").write_text(_page(audit, places), encoding="utf-8")
 

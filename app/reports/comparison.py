@@ -1,7 +1,6 @@
 """A judgement in the terminal, and as a folder with a report, figures and tables."""
 
 import fnmatch
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,42 +24,16 @@ class Section(NamedTuple):
 
 
 def print_judgement(result: "Judgement") -> None:
-    from deadheat.console import stdout
-
-    def print_lines(*lines: str) -> None:
-        for line in lines:
-            stdout.print(line, soft_wrap=not stdout.is_terminal)
+    from deadheat.reports.terminal import print_lines, print_table
 
     print_lines(*result.sentences, "")
     for section in result.sections():
         if section.table is not None:
             print_lines(*section.lines)
-            _print_table(section.table)
+            print_table(section.table)
         elif section.lines:
             print_lines(f"{section.heading}:", *(f"  {line}" for line in section.lines), "")
     print_lines(*result.notes)
-
-
-def _print_table(frame: pd.DataFrame) -> None:
-    """A pipe gets each row on one line. In a terminal only the names wrap, between words."""
-    from deadheat.console import stdout
-    from deadheat.reports.terminal import terminal_table
-
-    table = terminal_table(frame)
-    whole = stdout.measure(table, options=stdout.options.update_width(10**6)).maximum
-    names = [frame.columns[0], *frame.iloc[:, 0]]
-    longest_word = max(len(word) for name in names for word in name.split())
-    room = stdout.width - (whole - max(map(len, names)))
-    if not stdout.is_terminal:
-        table.width = whole
-    elif room < min(longest_word, stdout.width // 2) and frame.shape[1] > 3:
-        half = (frame.shape[1] + 1) // 2
-        _print_table(frame.iloc[:, :half])
-        _print_table(frame.iloc[:, [0, *range(half, frame.shape[1])]])
-        return
-    for column in table.columns[1:]:
-        column.no_wrap = room > 0
-    stdout.print(table, crop=False)
 
 
 def write_judgement(
@@ -69,7 +42,7 @@ def write_judgement(
     from deadheat.analysis.figures.style import save
     from deadheat.console import progress, stderr
     from deadheat.reports.page import render
-    from deadheat.reports.tables import write_csv, write_tables
+    from deadheat.reports.tables import write_csv, write_json, write_tables
 
     views = result.views()
     sections = [
@@ -95,8 +68,7 @@ def write_judgement(
             write_tables(exact.pop(section.name), section.table, folder / "tables", section.name)
     for name, table in exact.items():
         write_csv(table, folder / "tables" / f"{name}.csv")
-    verdict = json.dumps(result.to_dict(), indent=2, allow_nan=False)
-    (folder / "verdict.json").write_text(verdict + "\n", encoding="utf-8")
+    write_json(result.to_dict(), folder / "verdict.json")
     page = render(
         "comparison.html", title=result.subject, result=result, sections=sections, figures=figures
     )

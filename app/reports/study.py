@@ -8,13 +8,13 @@ from deadheat.analysis.errors import InputError
 from deadheat.console import stdout
 from deadheat.output import own_files, publishing
 from deadheat.reports.page import render
-from deadheat.reports.terminal import terminal_table
+from deadheat.reports.terminal import print_lines, terminal_table
 from deadheat.studies.study import Study
 
 
 def print_study(study: Study) -> None:
     stdout.print(study.title, style="bold")
-    stdout.print("\n".join(study.summary), soft_wrap=not stdout.is_terminal)
+    print_lines(*study.summary)
     stdout.print(terminal_table(study.claims_table, text_columns=4))
 
 

@@ -1,9 +1,11 @@
-"""Tables as CSV, Markdown and LaTeX, in which users' text stays text."""
+"""Results as CSV, JSON, Markdown and LaTeX, in which users' text stays text."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -33,6 +35,10 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
             if risky:
                 safe.isetitem(position, cells.astype(object).replace({c: inert(c) for c in risky}))
     safe.to_csv(path, index=False, lineterminator="\n")
+
+
+def write_json(content: dict[str, Any], path: Path) -> None:
+    path.write_text(json.dumps(content, indent=2, allow_nan=False) + "\n", encoding="utf-8")
 
 
 def inert(cell: object) -> object:

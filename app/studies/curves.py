@@ -4,11 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
 
-from deadheat.analysis.figures.style import COLOURS, MARKERS, new_figure, tidy
+from deadheat.analysis.figures.style import new_figure
 
 BANDS = "Bands span 2 Monte Carlo standard errors each way."
 
@@ -40,16 +38,3 @@ def titled(title: str, width: float, height: float) -> Figure:
     figure = new_figure(width, height)
     figure.suptitle(title, x=0.01, ha="left")
     return figure
-
-
-def plot_curve(ax: Axes, points: pd.DataFrame, style: int, label: str = "") -> None:
-    x, y, band = points.index, points["estimate"], 2 * points["mcse"]
-    ax.plot(x, y, color=COLOURS[style], marker=MARKERS[style], markersize=4, label=label)
-    ax.fill_between(x, y - band, y + band, color=COLOURS[style], alpha=0.25, linewidth=0)
-    tidy(ax)
-
-
-def log_axis(ax: Axes, ticks: list[int]) -> None:
-    ax.set_xscale("log")
-    ax.xaxis.set_minor_locator(NullLocator())
-    ax.set_xticks(ticks, [f"{tick:,}" for tick in ticks])

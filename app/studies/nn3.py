@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from deadheat.analysis.figures.curves import plot_curve
 from deadheat.analysis.procedures.nemenyi import critical_distance
 from deadheat.analysis.reading.names import listing
 from deadheat.api.sweep import sweep
 from deadheat.runs.study import plan
 from deadheat.studies import talk
-from deadheat.studies.curves import BANDS, curve, ends, plot_curve, quoted, titled, trend
+from deadheat.studies.curves import BANDS, curve, ends, quoted, titled, trend
 from deadheat.studies.study import Claim, Plate, Study
 
 ENTRIES, SERIES = 30, talk.NN3_SERIES

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from deadheat.analysis.figures.curves import log_axis, plot_curve
 from deadheat.analysis.figures.style import COLOURS, INK, MARKERS, tidy
-from deadheat.studies.curves import curve, log_axis, plot_curve, titled
+from deadheat.studies.curves import curve, titled
 
 _FACTORS = {
     "models": "Models",

@@ -131,3 +131,8 @@ def test_a_pilots_names_stay_text_and_out_of_the_protocol(tmp_path):
     assert "&lt;b&gt;elm" in advice._repr_html_()
     assert "<b>elm" in repr(advice)
     assert "elm" not in re.sub(r"base64,\S+", "", (tmp_path / "protocol.html").read_text("utf-8"))
+
+
+def test_procedures_are_spelt_as_in_compare():
+    advice = deadheat.advise(models=2, series=20, effect="5%", noise=0.3, procedure="Wilcoxon")
+    assert advice.plan.procedure == "wilcoxon_holm"

@@ -180,3 +180,15 @@ def test_equivalence_within_a_margin(field):
 def test_bad_settings_are_refused_at_once(field, settings, cause):
     with pytest.raises(InputError, match=cause):
         deadheat.compare(field(3), **settings)
+
+
+def test_settings_as_people_type_them(field):
+    result = deadheat.compare(field(3), procedures="Wilcoxon,MCB", margin="5,5 %", scale="LOG")
+    assert result.procedures == ("nemenyi", "wilcoxon_holm")
+    assert result.equivalence.margin == pytest.approx(np.log(1.055))
+    assert "confidence_set" in deadheat.compare(field(3), procedures=None).procedures
+
+
+def test_a_control_may_be_called_zero(field):
+    result = deadheat.compare(field([0, 1, 2]), control=0)
+    assert result.pairwise == ["wilcoxon_holm"]
