@@ -1,5 +1,6 @@
 """Whether a row or column of numbers was computed from the others, as far as its digits show."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,23 +15,40 @@ def _geometric_mean(values: np.ndarray, axis: int) -> np.ndarray:
     return np.exp(np.nanmean(np.log(values), axis))
 
 
-TOTALS: tuple[Statistic, ...] = (np.nanmean, np.nansum)
-SPREADS: tuple[Statistic, ...] = (partial(np.nanstd, ddof=1), np.nanstd)
-_OTHERS: tuple[Statistic, ...] = (np.nanmedian, np.nanmin, np.nanmax, np.ptp, _geometric_mean)
-STATISTICS = TOTALS + SPREADS + _OTHERS
+_TOTALS: tuple[Statistic, ...] = (np.nanmean, np.nansum)
+# What a name that holds these letters may stand for. The first match counts.
+_WAYS: dict[str, tuple[Statistic, ...]] = {
+    "median": (np.nanmedian,),
+    "sd|std|dev": (partial(np.nanstd, ddof=1), np.nanstd),
+    "range": (np.ptp,),
+    "geo|gmean": (_geometric_mean,),
+    "mean|average|avg|total|sum|all": _TOTALS,
+    "min|lowest": (np.nanmin,),
+    "max|highest": (np.nanmax,),
+    "best|worst": (np.nanmin, np.nanmax),
+}
+_EVERY_WAY = tuple(dict.fromkeys(way for ways in _WAYS.values() for way in ways))
 _TENS = 10.0 ** np.arange(9)[:, None]
 _MOST_CONTRASTED = 100  # the search for a pair grows with the square of the number of lines
 
 
-def is_statistic(
-    line: np.ndarray, others: np.ndarray, ways: Sequence[Statistic] = STATISTICS
-) -> bool:
-    """For a line whose name suggests it: whether it is one of `ways` of the rows of `others`."""
+def is_statistic(name: str, line: np.ndarray, others: np.ndarray) -> bool:
+    """Whether `line` is the statistic of the rows of `others` that its `name` suggests, or any."""
     shown = np.flatnonzero(np.isfinite(line))
     if len(others) < 2 or not len(shown):
         return False
-    allowed = 2 * _rounding(line[shown]) + 1e-3 * np.abs(line[shown])
-    return _matches(line, others, shown, allowed, ways)
+    named = (
+        ways
+        for words, ways in _WAYS.items()
+        if re.search(rf"(?i)({words})s?(?![a-z])|^({words})", name)
+    )
+    ways, slack = next(named, _EVERY_WAY), _rounding(line[shown])
+    # `others` may have been rounded since. On coarse numbers, that much room would fit any line.
+    loose = 2 * slack + 1e-3 * np.abs(line[shown])
+    return _matches(line, others, shown, loose, ways) and (
+        np.prod(_chances(others[:, shown], loose)) < 1e-4
+        or _matches(line, others, shown, slack, ways)
+    )
 
 
 def sums_up(line: np.ndarray, others: np.ndarray) -> bool:
@@ -39,11 +57,15 @@ def sums_up(line: np.ndarray, others: np.ndarray) -> bool:
     if len(others) < 4 or not len(shown):
         return False
     slack = _rounding(line[shown])
-    if not _matches(line, others, shown, slack, TOTALS):
-        return False
+    return _matches(line, others, shown, slack, _TOTALS) and bool(
+        np.prod(np.sort(_chances(others[:, shown], slack))[:4]) < 1e-5
+    )
+
+
+def _chances(others: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """Roughly, how often each cell of one more line like `others` would fit by luck."""
     with warnings.catch_warnings(action="ignore"):
-        chance = np.minimum(slack / np.nanstd(others[:, shown], axis=0), 1)
-    return bool(np.prod(np.sort(chance)[:4]) < 1e-5)
+        return np.minimum(allowed / np.nanstd(others, axis=0), 1)
 
 
 def is_contrast(line: np.ndarray, others: np.ndarray) -> bool:

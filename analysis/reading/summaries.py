@@ -8,9 +8,6 @@ import pandas as pd
 
 from deadheat.analysis.reading.columns import as_labels, with_note
 from deadheat.analysis.reading.computed import (
-    SPREADS,
-    TOTALS,
-    Statistic,
     is_contrast,
     is_statistic,
     sums_up,
@@ -39,12 +36,7 @@ _ACROSS_MODELS = re.compile(
 )
 _CONTRAST = re.compile(r"\b(diff|delta|δ|ratio|gap|gain|change|vs|rel|relative|skill|fva)\b")
 _FOOTER_ROWS = 5
-_NAMED_STATISTICS: dict[str, tuple[Statistic, ...]] = {
-    **dict.fromkeys(("min", "minimum"), (np.nanmin,)),
-    **dict.fromkeys(("max", "maximum"), (np.nanmax,)),
-    **dict.fromkeys(("sd", "std"), SPREADS),
-    "all": TOTALS,
-}
+_CHECKED_ROWS = ("min", "minimum", "max", "maximum", "sd", "std", "all")
 
 
 def may_name_summary(lower_case_labels: str) -> bool:
@@ -82,7 +74,7 @@ def footer_length(values: np.ndarray) -> int:
     """How many last rows, whatever their names, are a sum or mean and then other statistics."""
     for start in range(len(values) - 1, max(len(values) - 4, 0), -1):
         body, below = values[:start], values[start + 1 :]
-        if sums_up(values[start], body) and all(is_statistic(row, body) for row in below):
+        if sums_up(values[start], body) and all(is_statistic("", row, body) for row in below):
             return len(values) - start
     return 0
 
@@ -92,10 +84,10 @@ def without_summary_series(results: Results) -> Results:
     series, values = results.series, results.values
     found = _subtotals(series, values)
     ends = {0, *range(max(len(series) - _FOOTER_ROWS, 0), len(series))} if len(series) else ()
-    if named := [row for row in ends if key(series[row]) in _NAMED_STATISTICS]:
+    if named := [row for row in ends if key(series[row]) in _CHECKED_ROWS]:
         rest = np.delete(values, [*named, *np.flatnonzero(found)], axis=0)
         for row in named:
-            found[row] = is_statistic(values[row], rest, _NAMED_STATISTICS[key(series[row])])
+            found[row] = is_statistic(series[row], values[row], rest)
     if not found.any():
         return results
     note = f"Left out as a summary, not a series: {listing(series[found])}."
@@ -112,7 +104,7 @@ def _subtotals(series: np.ndarray, values: np.ndarray) -> np.ndarray:
         recent = values[start:row]
         is_late = row >= len(series) - _FOOTER_ROWS  # where grand totals stand
         blocks = [recent, values[:row][~found[:row]]] if is_late else [recent]
-        found[row] = any(is_statistic(values[row], block) for block in blocks)
+        found[row] = any(is_statistic(series[row], values[row], block) for block in blocks)
         start = row + 1
     return found
 
@@ -141,7 +133,8 @@ def without_summary_models(results: Results, are_columns: bool = True) -> Result
     for position in np.flatnonzero(named & kept)[::-1]:
         kept[position] = False
         kept[position] = not any(
-            is_statistic(head[position], head[others]) for others in (kept, kept & ~named)
+            is_statistic(models[position], head[position], head[others])
+            for others in (kept, kept & ~named)
         )
     if are_columns:
         kept[-1] &= not sums_up(head[-1], head[:-1][kept[:-1]])

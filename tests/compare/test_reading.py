@@ -311,6 +311,13 @@ def test_options_as_people_type_them():
         read(CLEAN, higher_is_better="no")
 
 
+@pytest.mark.parametrize("name", ["Mean", "Median", "Best"])
+def test_coarse_numbers_do_not_make_a_model_a_summary(name):
+    ranks = np.random.default_rng(0).permuted(np.tile([1, 2, 3], (12, 1)), axis=1)
+    for table in (ranks, 0.8 + ranks / 100):
+        assert name in read(pd.DataFrame(table, columns=["a", name, "b"]))[0]
+
+
 def test_a_baseline_of_ones_is_a_model(file):
     assert "Naïve" in read(file(CLEAN.div(CLEAN["Naïve"], axis=0).to_csv()))[0]
 
