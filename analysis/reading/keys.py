@@ -10,6 +10,7 @@ from deadheat.analysis.reading import names
 from deadheat.analysis.reading.columns import as_labels, find_column, is_whole, require_column
 from deadheat.analysis.reading.names import UNNAMED, key, listing
 from deadheat.analysis.reading.options import ReadOptions
+from deadheat.analysis.reading.results import encode
 
 
 class Keys(NamedTuple):
@@ -118,3 +119,20 @@ def row_labels(frame: pd.DataFrame, columns: list[str], role: str) -> pd.Series:
             f"{listing(frame.index[blank])}. Name it, or delete the row."
         )
     return parts[0].str.cat(parts[1:], sep=" / ") if len(parts) > 1 else parts[0]
+
+
+def clusters_of(
+    frame: pd.DataFrame, keys: Keys, rows: np.ndarray, series: np.ndarray
+) -> np.ndarray | None:
+    """Each series' cluster. `rows` holds the series of each row of the frame."""
+    if not keys.clusters:
+        return None
+    codes, labels = encode(row_labels(frame, keys.clusters, "cluster"))
+    of_series = np.empty(len(series), int)
+    of_series[rows] = codes
+    if len(torn := np.unique(rows[of_series[rows] != codes])):
+        raise InputError(
+            f"{frame.attrs['name']}: series {listing(series[torn])} has more than one "
+            f"{keys.clusters[0]}. Each series must lie in one cluster."
+        )
+    return labels[of_series]

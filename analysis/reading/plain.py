@@ -13,13 +13,13 @@ import pandas as pd
 from deadheat.analysis.forecasts.layout import ACTUAL
 from deadheat.analysis.reading import names, roles
 from deadheat.analysis.reading.columns import as_labels, holds_numbers
-from deadheat.analysis.reading.layouts import finish_wide
 from deadheat.analysis.reading.metrics import are_metrics, is_metric_grid
 from deadheat.analysis.reading.names import UNNAMED, identity, key, printable
 from deadheat.analysis.reading.numerals import is_missing, looks_numeric
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.reading.results import Results
 from deadheat.analysis.reading.summaries import footer_length, may_name_summary
+from deadheat.analysis.reading.wide import finish_wide
 
 # Under these names, a column or an index changes how the whole table is read.
 _ROLES = {

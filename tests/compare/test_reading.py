@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from deadheat import InputError
-from deadheat.analysis.reading import frames, results
+from deadheat.analysis.reading import results, sources
 from deadheat.analysis.reading.load import load_table
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.reading.plain import plain_results
@@ -536,6 +536,6 @@ def test_clusters_are_averaged(file):
 def test_the_size_limits(file, monkeypatch):
     with pytest.raises(InputError, match="2,000 models"):
         read(np.ones((3, results.MAX_MODELS + 1)))
-    monkeypatch.setattr(frames, "MAX_BYTES", 100)
+    monkeypatch.setattr(sources, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="limit"):
         read(file(TEXT))
