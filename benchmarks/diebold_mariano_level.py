@@ -5,6 +5,7 @@ h is the sum of h shocks. Each cell is the worst of four kinds of loss differenc
 """
 
 import numpy as np
+from scipy import signal
 
 from deadheat.analysis.procedures import diebold_mariano as dm
 
@@ -26,13 +27,17 @@ def differences(rng, n_windows, horizon):
     yield np.abs(first) - np.sqrt(2 / np.pi) * second**2
 
 
+def rate(p_values):
+    return (p_values < ALPHA).mean()
+
+
 def levels(rng, n_windows, horizon):
     """The rejection rates with every window, and with the windows that deadheat keeps."""
     origins = np.arange(n_windows)
     kept = dm.usable_windows(origins, origins + horizon)
     span = dm.span(kept, kept + horizon)
     rates = [
-        [(dm.p_value(d, horizon) < ALPHA).mean(), (dm.p_value(d[:, kept], span) < ALPHA).mean()]
+        [rate(dm.textbook_p_value(d, horizon)), rate(dm.p_value(d[:, kept], span))]
         for d in differences(rng, n_windows, horizon)
     ]
     return *np.max(rates, axis=0), len(kept)
@@ -47,6 +52,14 @@ def main():
             every, thinned, kept = levels(rng, multiple * horizon, horizon)
             shown = f"{thinned:.3f}" if kept >= dm.FEWEST_WINDOWS else f"too few ({thinned:.3f})"
             print(f"{horizon:7} {multiple * horizon:8} {every:12.3f} {kept:5}  {shown}")
+    print("\nHorizon 1, absolute errors that follow an AR(1)")
+    print("correlation  windows  textbook  deadheat")
+    for rho in (0.5, 0.7, 0.9):
+        for n in (30, 100):
+            shocks = rng.normal(size=(2, REPLICATIONS, 200 + n))
+            d = np.subtract(*np.abs(signal.lfilter([1], [1, -rho], shocks)[..., -n:]))
+            textbook, ours = rate(dm.textbook_p_value(d, 1)), rate(dm.p_value(d, 1))
+            print(f"{rho:11} {n:8} {textbook:9.3f} {ours:9.3f}")
 
 
 if __name__ == "__main__":

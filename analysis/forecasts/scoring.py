@@ -45,7 +45,8 @@ class Scored:
         if len(self.errors) > 1:
             return None
         errors, found = self.errors.iloc[0], window_losses(self.rows, self.metric)
-        return WindowLosses(errors.name, self.metric.label, errors, *found, self.notes)
+        spells = "Where a model stays ahead in spells, its windows count as fewer."
+        return WindowLosses(errors.name, self.metric.label, errors, *found, (spells, *self.notes))
 
 
 def score(frames: dict[str, pd.DataFrame], options: ReadOptions) -> Scored:

@@ -35,9 +35,8 @@ def statistic(differences: np.ndarray, span: int) -> np.ndarray:
     """Windows lie along the last axis; those `span` or more apart are taken as uncorrelated."""
     n = differences.shape[-1]
     mean = differences.mean(axis=-1)
-    centred = differences - mean[..., None]
-    own = np.vecdot(centred, centred)
-    total = own + 2 * sum(np.vecdot(centred[..., k:], centred[..., :-k]) for k in range(1, span))
+    products = _lagged_products(differences, span)
+    own, total = products[0], 2 * products.sum(axis=0) - products[0]
     # The sum can be negative. Windows that overlapped wholly would give this cautious value.
     total = np.where(total > 0, total, span * own)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -45,6 +44,48 @@ def statistic(differences: np.ndarray, span: int) -> np.ndarray:
     return np.where(mean == 0, 0, ratio)
 
 
-def p_value(differences: np.ndarray, span: int) -> np.ndarray:
+def textbook_p_value(differences: np.ndarray, span: int) -> np.ndarray:
     """Two-sided."""
     return 2 * special.stdtr(differences.shape[-1] - 1, -np.abs(statistic(differences, span)))
+
+
+def p_value(differences: np.ndarray, span: int) -> np.ndarray:
+    """The textbook's, but more cautious where even windows that do not overlap are alike."""
+    covariances = _lagged_products(differences, span + 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        correlations = covariances[1:] / covariances[0]
+    variance = (1 + 2 * (correlations[:-1] ** 2).sum(axis=0)) / differences.shape[-1]  # Bartlett's
+    alike = correlations[-1] > np.sqrt(variance)
+    return np.maximum(
+        textbook_p_value(differences, span), np.where(alike, persistent_p_value(differences), 0)
+    )
+
+
+def persistent_p_value(differences: np.ndarray) -> np.ndarray:
+    """Two-sided, for a zero mean along the last axis, where neighbours may be alike.
+
+    The long-run variance comes from the slowest few cosine waves, which vary as the mean does and
+    so give a t test. Under strong persistence even they vary less, so they are scaled up as an
+    AR(1) spectrum would demand.
+    """
+    from scipy import fft
+
+    waves = fft.dct(differences, norm="ortho")
+    few = round(differences.shape[-1] ** (1 / 3))
+    many = min(3 * few, differences.shape[-1])
+    power, cosines = waves[..., 1:many] ** 2, np.cos(np.pi * np.arange(1, many) / many)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # The correlation between neighbours among `many` blocks. Too low a value gives false
+        # claims, so it is raised by its bias and by one standard error.
+        rho = np.nan_to_num(power @ cosines / power.sum(axis=-1))[..., None]
+        rho = np.clip(rho + (1 + 3 * rho) / many + np.sqrt((1 - rho**2) / many), 0, 1)
+        scaled = power[..., :few] * (1 + 2 * rho * (1 - cosines[:few]) / (1 - rho) ** 2)
+        statistic = np.nan_to_num(waves[..., 0] / np.sqrt(scaled.mean(axis=-1)))
+    return 2 * special.stdtr(few, -np.abs(statistic))
+
+
+def _lagged_products(differences: np.ndarray, n_lags: int) -> np.ndarray:
+    """The sums of products about the mean, at lags from 0 along the first axis."""
+    n = differences.shape[-1]
+    centred = differences - differences.mean(axis=-1, keepdims=True)
+    return np.array([np.vecdot(centred[..., k:], centred[..., : n - k]) for k in range(n_lags)])

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy import fft, special
 
 from deadheat.analysis.procedures import holm
+from deadheat.analysis.procedures.diebold_mariano import persistent_p_value
 from deadheat.simulate.live.history import History
 from deadheat.simulate.live.rolling import advantages
 from deadheat.simulate.live.weights import ROUND_OFF
@@ -15,27 +15,6 @@ BASELINES = {
     "naive": "the naive network",
     "best_worker": "the best worker so far",
 }
-
-
-def p_value(savings: np.ndarray) -> np.ndarray:
-    """Two-sided, for a zero mean along the last axis, where neighbouring epochs may be alike.
-
-    This is Diebold and Mariano's test with a cosine estimate of the long-run variance: the
-    slowest few cosine waves vary as the mean does, and so give a t test. Under strong
-    persistence even they vary less, so they are scaled up as an AR(1) spectrum would demand.
-    """
-    waves = fft.dct(savings, norm="ortho")
-    few = round(savings.shape[-1] ** (1 / 3))
-    many = 3 * few
-    power, cosines = waves[..., 1:many] ** 2, np.cos(np.pi * np.arange(1, many) / many)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        # The correlation between neighbours among `many` blocks. Too low a value gives false
-        # claims, so it is raised by its bias and by one standard error.
-        rho = np.nan_to_num(power @ cosines / power.sum(axis=-1))[..., None]
-        rho = np.clip(rho + (1 + 3 * rho) / many + np.sqrt((1 - rho**2) / many), 0, 1)
-        scaled = power[..., :few] * (1 + 2 * rho * (1 - cosines[:few]) / (1 - rho) ** 2)
-        statistic = np.nan_to_num(waves[..., 0] / np.sqrt(scaled.mean(axis=-1)))
-    return 2 * special.stdtr(few, -np.abs(statistic))
 
 
 def judge_combination(
@@ -68,9 +47,11 @@ def _against(theirs: np.ndarray, ours: np.ndarray, actuals: np.ndarray) -> dict[
     theirs, ours, actuals = theirs[scored], ours[scored], actuals[scored]
     ours = np.where(np.isclose(ours, theirs, rtol=ROUND_OFF, atol=0), theirs, ours)
     our_losses, their_losses = (ours - actuals) ** 2, (theirs - actuals) ** 2
+    savings = their_losses - our_losses
+    savings /= np.abs(savings).max() or 1  # so that their squares cannot underflow
     return {
         "epochs": len(actuals),
         "rmse": np.sqrt(their_losses.mean()),
         "combined_rmse": np.sqrt(our_losses.mean()),
-        "p_value": float(p_value(their_losses - our_losses)),
+        "p_value": float(persistent_p_value(savings)),
     }

@@ -61,7 +61,8 @@ def test_one_model_gets_its_error_and_figures_but_no_verdict(make_series, tmp_pa
 
 def test_one_series_is_judged_across_windows(make_series):
     table = make_series([300])
-    many = backtest(table, horizon=1, windows=100, models="naive,mean").verdict
+    models = {"naive": "naive", "biased": lambda context, horizon: context[-1:] + 8}
+    many = backtest(table, horizon=1, windows=100, models=models).verdict
     assert many.contenders() == ["naive"]
     few = backtest(table, horizon=12, step=1, windows=100, models="naive,mean").verdict
     assert "too few" in " ".join(few.sentences).lower()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import signal, stats
 
 from deadheat.analysis.procedures import diebold_mariano as dm
 
@@ -15,7 +15,7 @@ def overlapping(rng, shape, horizon):
 def test_without_overlap_it_is_the_t_test():
     differences = np.random.default_rng(0).normal(0.2, 1, (5, 40))
     expected = stats.ttest_1samp(differences, 0, axis=1).pvalue
-    np.testing.assert_allclose(dm.p_value(differences, 1), expected)
+    np.testing.assert_allclose(dm.textbook_p_value(differences, 1), expected)
 
 
 @pytest.mark.parametrize("horizon", [1, 3, 12])
@@ -27,6 +27,21 @@ def test_it_matches_a_regression_with_a_truncated_kernel(library, horizon):
     plain = sm.OLS(differences, np.ones(n)).fit(cov_type="HAC", cov_kwds=options).tvalues[0]
     correction = np.sqrt((n + 1 - 2 * horizon + horizon * (horizon - 1) / n) / n)
     assert dm.statistic(differences, horizon) == pytest.approx(plain * correction)
+
+
+def test_windows_that_are_not_alike_get_the_textbook_value():
+    differences = np.random.default_rng(0).normal(0.2, 1, (500, 40))
+    textbook, ours = dm.textbook_p_value(differences, 1), dm.p_value(differences, 1)
+    assert (ours >= textbook).all() and (ours == textbook).mean() > 0.85
+
+
+@pytest.mark.parametrize("n_windows", [30, 100])
+@pytest.mark.parametrize("rho", [0.5, 0.7, 0.9])
+def test_the_level_holds_when_errors_persist_between_windows(n_windows, rho):
+    shocks = np.random.default_rng(0).normal(size=(2, 4000, 100 + n_windows))
+    first, second = abs(signal.lfilter([1], [1, -rho], shocks)[..., 100:])
+    assert (dm.textbook_p_value(first - second, 1) < 0.05).mean() > 0.1
+    assert (dm.p_value(first - second, 1) < 0.05).mean() < 0.07
 
 
 def test_identical_models_do_not_differ():

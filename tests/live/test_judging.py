@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import signal, stats
 
-from deadheat.simulate.live.judging import p_value
+from deadheat.analysis.procedures.diebold_mariano import persistent_p_value as p_value
 
 RUNS = 2_000
 

@@ -10,10 +10,10 @@ import pandas as pd
 from deadheat import console
 from deadheat.analysis.paired import PairedTable
 from deadheat.analysis.procedures import paired_t
+from deadheat.analysis.procedures.diebold_mariano import persistent_p_value
 from deadheat.analysis.table import ErrorTable
 from deadheat.simulate.batches import available_cores, on_threads
 from deadheat.simulate.live.forecasters import load_lightgbm
-from deadheat.simulate.live.judging import p_value
 from deadheat.simulate.live.network import SPECIALISTS, Network
 from deadheat.simulate.live.trial import AVERAGE, BASELINES, Trial, run_trial
 from deadheat.studies.live.settings import LiveSettings, Scenario
@@ -59,7 +59,8 @@ def _reduce(trials: Iterable[Trial], seeds: range, settings: LiveSettings) -> Ru
         losses = pd.DataFrame(trial.losses)
         savings = losses.drop(columns=list(BASELINES)).rsub(losses[AVERAGE], axis=0)
         scores.append(np.log(losses).mean())
-        beat_average.append((savings.sum() > 0) & (p_value(savings.T.to_numpy()) <= settings.alpha))
+        differs = persistent_p_value(savings.T.to_numpy()) <= settings.alpha
+        beat_average.append((savings.sum() > 0) & differs)
         traits.append(pd.Series(_traits(trial, settings)))
     index = pd.Index(seeds, name="seed")
     return Runs(first, *(pd.DataFrame(rows, index) for rows in (scores, beat_average, traits)))
