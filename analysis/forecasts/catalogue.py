@@ -14,6 +14,7 @@ from deadheat.analysis.forecasts.forecaster import Forecaster, Predict, baseline
 from deadheat.analysis.forecasts.regression import Lags, least_squares, regressor
 from deadheat.analysis.forecasts.table import KEY_COLUMNS
 from deadheat.analysis.forecasts.windows import require_count
+from deadheat.analysis.reading.names import identity
 
 BUILT_IN = ("naive", "seasonal_naive", "drift", "mean", "lag_regression")
 STATISTICAL = ("ets", "theta", "arima")
@@ -30,12 +31,10 @@ def choose_forecasters(models: Models | None, lags: Lags) -> dict[str, Forecaste
     if not isinstance(models, Iterable) or hasattr(models, "predict"):  # a forest is iterable
         models = [models]
     pairs = models.items() if isinstance(models, Mapping) else [(_name(m), m) for m in models]
-    chosen = {}
+    chosen: dict[str, Forecaster] = {}
     for name, model in pairs:
-        if str(name) in chosen or name in KEY_COLUMNS:
-            raise InputError(
-                f"The model name {name!r} is taken. Give each model once, under its own name."
-            )
+        if identity(str(name)) in map(identity, ("", *KEY_COLUMNS, *chosen)):
+            raise InputError(f"The model name {name!r} is empty or taken. Give each model its own.")
         chosen[str(name)] = _by_name(model, lags) if isinstance(model, str) else _own(model, lags)
     if not chosen:
         raise InputError(f"Give --models at least one of {', '.join(BUILT_IN + STATISTICAL)}.")

@@ -4,6 +4,7 @@ import re
 import warnings
 from dataclasses import dataclass
 from datetime import date
+from string import digits
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from deadheat.analysis.errors import InputError
 from deadheat.analysis.forecasts.spacing import evenly_spaced
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/. ]+(\d{1,2})[-/. ]+(\d{4}|\d{2})(?![\d:])(.*)")
+_THREE_PAIRS = re.compile(r"\d\d[-/.]\d\d[-/.]\d\d")
 _PAST_DECEMBER = re.compile(r"\d{4}[-/.](1[3-9]|[2-9]\d)")
 _OFFSET = re.compile(r"(?<=\d)(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)$")
 # Seconds in a unit, the origin, and the smallest count that is taken for a date.
@@ -27,6 +29,7 @@ _RESPELLINGS = [
         r"^(\d{4})[- ]?W(\d\d?)$": lambda m: _monday(int(m[1]), int(m[2])),
         r"^([a-z]{3,9})[-/ ']+(\d\d)$": lambda m: f"1 {m[1]} {_with_century(m[2])}",
         r"^(\d\d?)[-/ ]([a-z]{3,9})[-/ ](\d\d)$": lambda m: f"{m[1]} {m[2]} {_with_century(m[3])}",
+        r"^(\d{4})\s*年\s*(\d\d?)\s*月$": lambda m: f"{m[1]}-{m[2]:0>2}",
         r"^(\d{4})\s*年\s*(\d\d?)\s*月\s*(\d\d?)\s*日": lambda m: f"{m[1]}-{m[2]:0>2}-{m[3]:0>2}",
     }.items()
 ]
@@ -118,27 +121,46 @@ def _parse(written: pd.Index, day_first: bool | None) -> tuple[np.ndarray, tuple
     numbers = pd.to_numeric(np.array(texts, dtype=object), errors="coerce")
     if np.isfinite(numbers).all() and not all(re.fullmatch(r"\d\d\.\d{4}", t) for t in texts):
         return _from_numbers(numbers), ()
+    if day_first is None and (dates := _with_short_year_first(texts)) is not None:
+        return dates, (f"Dates such as {texts[0]} are evenly spaced only with the year first.",)
     if any(map(_DAY_AND_MONTH.fullmatch, texts)):
         return _from_day_and_month(texts, day_first)
-    return _require_all(_from_text(texts), texts), ()
+    dates = _from_text(texts)
+    if np.isnat(dates).any() and (counted := _behind_one_prefix(texts)) is not None:
+        return _from_numbers(counted), ()
+    return _require_all(dates, texts), ()
+
+
+def _behind_one_prefix(texts: list[str]) -> np.ndarray | None:
+    """The numbers in V1, V2, V3 or in Week 1, Week 2."""
+    prefix = texts[0].rstrip(digits)
+    if any(t.rstrip(digits) != prefix or t == prefix for t in texts) or re.search(r"\d", prefix):
+        return None
+    return np.array([text.removeprefix(prefix) for text in texts], float)
 
 
 def _from_numbers(numbers: np.ndarray) -> np.ndarray:
-    """Period numbers, unless they spell dates: 20240131, 202401, or R's 2024.083."""
-    if not np.isfinite(numbers).all():
-        raise InputError("it holds an infinite value. Give dates or period numbers.")
+    """Period numbers, unless they spell dates: 20240131, 202401, 2024.01 or R's 2024.083."""
+    if not (np.abs(numbers) < 2**63).all():
+        raise InputError("it holds an infinite or huge value. Give dates or period numbers.")
     if (numbers % 1).any():
         months = (numbers - 1970) * 12
         if numbers.min() > 1000 and np.abs(months - months.round()).max() < 0.07:
             return months.round().astype(np.int64).astype("M8[M]").astype("M8[s]")
-        return numbers
-    whole = numbers.astype(np.int64)
-    for layout, year in (("%Y%m%d", 10_000), ("%Y%m", 100)):
-        if whole.min() > 1800 * year and whole.max() < 2200 * year:
-            dates = pd.to_datetime(whole.astype(str), format=layout, errors="coerce")
-            if not dates.hasnans:
+        dates = _from_digits(np.round(numbers * 100, 6))
+        return numbers if dates is None else dates
+    dates = _from_digits(numbers)
+    return numbers.astype(np.int64) if dates is None else dates
+
+
+def _from_digits(numbers: np.ndarray) -> np.ndarray | None:
+    for layout in ("%Y%m", "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S"):
+        year = 10 ** (len(layout) - 2)
+        if numbers.min() > 1800 * year and numbers.max() < 2200 * year and not (numbers % 1).any():
+            texts = numbers.astype(np.int64).astype(str)
+            if not (dates := pd.to_datetime(texts, format=layout, errors="coerce")).hasnans:
                 return dates.to_numpy()
-    return whole
+    return None
 
 
 def _from_counts(numbers: np.ndarray, called_dates: bool) -> np.ndarray:
@@ -152,6 +174,29 @@ def _from_counts(numbers: np.ndarray, called_dates: bool) -> np.ndarray:
             if (called_dates or monthly) and dates.nunique() == len(set(numbers)):
                 return dates.to_numpy()
     return numbers
+
+
+def _with_short_year_first(texts: list[str]) -> np.ndarray | None:
+    """24-01-31, if only that order spaces the dates evenly."""
+    if not all(_THREE_PAIRS.fullmatch(text) for text in texts):
+        return None
+    dates = _to_dates([f"{_with_century(t[:2])}-{t[3:5]}-{t[6:]}" for t in texts]).to_numpy()
+
+    def is_even(times: np.ndarray) -> bool:
+        return not np.isnat(times).any() and evenly_spaced(np.unique(times))
+
+    if not is_even(dates):
+        return None
+    if not any(is_even(_in_order(texts, day_first)) for day_first in (True, False)):
+        return dates
+    # The days of one month, or one day of several years. Years are likelier on these two days.
+    days = {text[:2] + text[3:5] for text in texts}
+    if len(set(texts)) > 2 and len(days) == 1 and days.isdisjoint({"0101", "3112", "1231"}):
+        raise InputError(
+            f"{texts[0]!r} is ambiguous: the year may come first or last. "
+            "Pass --day-first or --month-first, or write dates as 2024-01-31."
+        )
+    return None
 
 
 def _from_day_and_month(

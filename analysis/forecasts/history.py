@@ -3,14 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from deadheat.analysis.errors import InputError
+from deadheat.analysis.forecasts.layout import SERIES
 from deadheat.analysis.forecasts.metrics import Metric, naive_error
 from deadheat.analysis.forecasts.panel import Panel
 from deadheat.analysis.forecasts.read_series import open_table, series_in
+from deadheat.analysis.forecasts.rows import NAMELESS
+from deadheat.analysis.forecasts.spacing import find_spacing
 from deadheat.analysis.forecasts.table import Forecasts
 from deadheat.analysis.reading.columns import find_column
 from deadheat.analysis.reading.options import ReadOptions
+
+_ROUND_OFF = 1e-14
 
 
 def read_history(options: ReadOptions) -> Panel:
@@ -28,7 +34,10 @@ def read_history(options: ReadOptions) -> Panel:
         value_col=if_there(options.actual_col),
         cluster=None,
     )
-    return series_in(frame, own, ignore_gaps=None)
+    history = series_in(frame, own, ignore_gaps=None)
+    if len(history.names) == 1 and not (own.series_col or find_column(frame, *SERIES)):
+        return replace(history, names=pd.Index([NAMELESS]))
+    return history
 
 
 def history_scale(table: Forecasts, history: Panel, metric: Metric, season: int) -> np.ndarray:
@@ -37,8 +46,8 @@ def history_scale(table: Forecasts, history: Panel, metric: Metric, season: int)
     place = np.arange(len(table.names)) if same else history.names.get_indexer(table.names)
     if (place < 0).any():
         place = history.names.str.lower().get_indexer(table.names.str.lower())
-    if len(history.names) == len(table.names) == 1:
-        place[:] = 0  # a lone series often has no name
+    if len(history.names) == len(table.names) == 1 and NAMELESS in (*history.names, *table.names):
+        place[:] = 0
     lengths = history.lengths
     if table.clock is not None:
         limit = np.zeros(len(history.names) + 1, np.int32)
@@ -46,8 +55,24 @@ def history_scale(table: Forecasts, history: Panel, metric: Metric, season: int)
         known = history.time < limit[:-1].repeat(history.lengths)
         if not known.all():
             lengths = np.add.reduceat(known, history.starts, dtype=np.int32)
+    elif _ends_with_actuals(table, history, place):
+        raise InputError(
+            "The history ends with the very actuals that are scored, and the forecasts have no "
+            "dates to cut it by. Add their dates, or end the history at the first origin."
+        )
     scale = naive_error(metric, history.values, history.starts, lengths, season)
+    scale[scale <= _ROUND_OFF * np.abs(history.values[history.starts])] = 0
     return np.append(scale, np.nan)[place]
+
+
+def _ends_with_actuals(table: Forecasts, history: Panel, place: np.ndarray) -> bool:
+    """Whether the last two actuals of every series are its history's, and not merely flat."""
+    last = np.append(table.starts[1:], len(table.actual))[place >= 0, None] - [2, 1]
+    ends = (history.starts + history.lengths)[place[place >= 0], None] - [2, 1]
+    actuals = table.actual.take(last, mode="clip")
+    return bool(
+        np.diff(actuals).any() and (actuals == history.values.take(ends, mode="clip")).all()
+    )
 
 
 def _first_unknown(table: Forecasts, clock: np.ndarray, history_clock: np.ndarray) -> np.ndarray:
@@ -60,4 +85,11 @@ def _first_unknown(table: Forecasts, clock: np.ndarray, history_clock: np.ndarra
     if table.cutoff is not None:
         return np.searchsorted(history_clock, clock[table.cutoff[table.starts]], "right")
     assert table.time is not None
-    return np.searchsorted(history_clock, clock[np.minimum.reduceat(table.time, table.starts)])
+    if table.ahead is None:
+        return np.searchsorted(history_clock, clock[np.minimum.reduceat(table.time, table.starts)])
+    # The periods between an origin and its target may stand on neither clock.
+    both = np.union1d(history_clock, clock)
+    past, scored = np.searchsorted(both, history_clock), np.searchsorted(both, clock)
+    spacing = find_spacing(both, past[:-1], past[1:])
+    origins = spacing.ticks[scored][table.time] - table.ahead * spacing.period
+    return np.searchsorted(spacing.ticks[past], np.minimum.reduceat(origins, table.starts), "right")

@@ -18,13 +18,16 @@ SERIES = ("unique_id", "time_series_id", "series_id", "series", "item_id", "seri
 TIME = ("ds", "date", "timestamp", "datetime", "time", "t", "period", "epoch")
 CALENDAR = ("day", "week", "month", "quarter", "year")
 ACTUAL = ("actual", "actuals", "actual_level", "y_true", "observed", "y")
+ACTUAL_OR_TARGET = (*ACTUAL, "truth", "target")
 CUTOFF = ("cutoff", "_automl_forecast_origin", "forecast_origin", "origin", "cutoff_date")
 WINDOW = ("backtest_iteration", "window", "fold")
 STEP = ("step", "horizon", "h", "horizon_origin", "lead")
 FORECAST = ("predicted_level", "forecast", "prediction", "predicted", "pred", "yhat", "y_pred")
 _AZURE = re.compile(r"_automl_(actual|forecast)(?!_origin$)(_.*)?", re.IGNORECASE)
-_SPREAD = re.compile(r".+[-_. ]((lo|hi)[-_. ][\d.]+|ql[\d.]+|lower|upper)", re.IGNORECASE)
-_MEDIAN = re.compile(r"(.+)[-_. ]median", re.IGNORECASE)
+_BOUND = r"(lo|hi)([-_. ][\d.]+|\d\d)|(lower|upper)([-_. ]?(bound|[\d.]+))?"
+_SPREAD = re.compile(rf"(.+[-_. ])?({_BOUND})|.+[-_. ]ql[\d.]+|residuals?", re.IGNORECASE)
+_OF_A_MODEL = re.compile(r"(.+)[-_. ](median|q[-_.]?[\d.]+|p\d0|error|residual)", re.IGNORECASE)
+_QUANTILE = re.compile(r"0\.\d+")
 _FOOTER_ROWS = 20
 
 
@@ -80,7 +83,8 @@ def find_layout(frame: pd.DataFrame, options: ReadOptions) -> Layout:
     within = (model, cutoff or window, time, step) if time or step else ()
     series = series_columns(frame, options.series_col, within, (*roles, time, options.value_col))
     rest = other_columns(frame, *roles, time, cluster, *series)
-    forecasts = _forecast_columns(frame, rest, options, long=model is not None)
+    offered = [column for column in rest if not copies_actuals(frame, column, actual)]
+    forecasts = _forecast_columns(frame, offered, options, long=model is not None)
     unused = tuple(column for column in rest if column not in forecasts)
     window = None if cutoff else window
     return Layout(series, actual, forecasts, model, time, cutoff, window, step, cluster, unused)
@@ -149,9 +153,20 @@ def without_totals(frame: pd.DataFrame, series: Sequence[str], when: str | None)
 
 
 def is_spread(column: str, columns: Sequence[str]) -> bool:
-    """Whether it is a bound of an interval, or the median of one of the models in `columns`."""
-    median = _MEDIAN.fullmatch(column)
-    return bool(_SPREAD.fullmatch(column) or (median and median[1] in columns))
+    """Whether it is a bound of an interval, or a quantile or error of a model in `columns`."""
+    if _QUANTILE.fullmatch(column):
+        return "mean" in columns  # as AutoGluon writes them
+    of_model = _OF_A_MODEL.fullmatch(column)
+    return bool(_SPREAD.fullmatch(column) or (of_model and of_model[1] in columns))
+
+
+def is_calendar(frame: pd.DataFrame, column: str) -> bool:
+    return key(column) in CALENDAR and not _has_fractions(frame, column)
+
+
+def copies_actuals(frame: pd.DataFrame, column: str, actual: str) -> bool:
+    """A second column of actuals, as a join leaves, would win as a perfect model."""
+    return key(column) in map(key, ACTUAL_OR_TARGET) and frame[column].equals(frame[actual])
 
 
 def unused_note(columns: Sequence[str]) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ def window_losses(table: Forecasts, metric: Metric) -> tuple[np.ndarray, np.ndar
 def _reaches(table: Forecasts) -> tuple[np.ndarray, np.ndarray]:
     """Each row's origin and target on one scale. Where that is in doubt, windows overlap more."""
     window = table.window if table.cutoff is None else table.cutoff
-    ahead = None if table.step is None else table.step + (table.step.min() == 0)
+    ahead = table.ahead
     if table.time is not None and table.cutoff is not None:
         return table.cutoff, table.time
     if table.time is not None and ahead is not None:

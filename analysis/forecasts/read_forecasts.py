@@ -24,6 +24,7 @@ from deadheat.analysis.forecasts.rows import (
     sort_key,
 )
 from deadheat.analysis.forecasts.table import Forecasts
+from deadheat.analysis.forecasts.tidying import tidied
 from deadheat.analysis.reading.columns import find_column, numbers
 from deadheat.analysis.reading.names import identity
 from deadheat.analysis.reading.options import ReadOptions
@@ -41,6 +42,7 @@ def read_forecasts(frames: dict[str, pd.DataFrame], options: ReadOptions) -> For
     n_rows = 0
     for stem, frame in frames.items():
         with in_file(frame.attrs["name"]):
+            frame = tidied(frame, options)
             layout = find_layout(frame, options)
             frame = without_totals(frame, layout.series, layout.time or layout.step)
             layouts.append(layout)

@@ -8,19 +8,14 @@ import pandas as pd
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.forecasts import layout
-from deadheat.analysis.forecasts.dates import Times, holds_dates, read_times
+from deadheat.analysis.forecasts.dates import Times, read_times
 from deadheat.analysis.forecasts.faults import in_file
 from deadheat.analysis.forecasts.panel import Observations, Panel, build_panel
 from deadheat.analysis.forecasts.rows import clusters_of, code_labels
-from deadheat.analysis.reading.columns import (
-    as_labels,
-    find_column,
-    holds_numbers,
-    numbers,
-    require_column,
-)
-from deadheat.analysis.reading.frames import read_frame
-from deadheat.analysis.reading.names import is_label, key
+from deadheat.analysis.forecasts.tidying import tidied
+from deadheat.analysis.reading.columns import holds_numbers, numbers, require_column
+from deadheat.analysis.reading.frames import read_with
+from deadheat.analysis.reading.names import is_label
 from deadheat.analysis.reading.options import ReadOptions, Source
 from deadheat.analysis.reading.summaries import is_summary_name
 
@@ -28,33 +23,25 @@ VALUE = ("y", "value", "target", "actual", "values")
 
 
 def open_table(source: Source, options: ReadOptions) -> pd.DataFrame:
-    if isinstance(source, pd.Series | np.ndarray) and source.ndim == 1:
+    if isinstance(source, pd.Series) and source.index.nlevels > 1:
+        source = source.to_frame("y")
+    elif isinstance(source, pd.Series | np.ndarray) and source.ndim == 1:
         source = pd.Series(source).rename_axis("ds").reset_index(name="y")
-    series = options.series_col or ""
-    labels = [series, *series.split(","), options.cluster, *options.ignore]
-    frame = read_frame(
-        source,
-        labels=labels,
-        sheet=options.sheet,
-        decimal=options.decimal,
-        encoding=options.encoding,
-        raw_labels=True,
-    )
+    frame = read_with(source, options)
     ignored = [require_column(frame, name) for name in options.ignore]
     return frame.drop(columns=ignored) if ignored else frame
 
 
 def series_in(frame: pd.DataFrame, options: ReadOptions, ignore_gaps: bool | None) -> Panel:
     with in_file(frame.attrs["name"]):
+        frame = tidied(frame, options)
         time = layout.time_column(frame, options.time_col, options.series_col)
-        if time and not options.time_col and key(time) in layout.CALENDAR:
-            frame = _with_whole_dates(frame, time)
         value = layout.named(frame, options.value_col, VALUE)
         keys = layout.series_columns(frame, options.series_col, [time], [time, value])
         frame = layout.without_totals(frame, keys, time)
         cluster = layout.named(frame, options.cluster, ())
         rest = layout.other_columns(frame, time, cluster, *keys)
-        values = [c for c in rest if holds_numbers(frame, c) and key(c) not in layout.CALENDAR]
+        values = [c for c in rest if holds_numbers(frame, c) and not layout.is_calendar(frame, c)]
         if not time:
             values = [column for column in values if re.search(r"\d", column)]
         elif value and (keys or options.value_col or (value, time) == ("y", "ds")):
@@ -90,7 +77,7 @@ def _observations(
             np.arange(len(names)), names, read_times(frame[time], day_first), matrix
         )
     if not time and keys and len(values) > 1:
-        times = _header_times(pd.Series(values, name="header"), day_first)
+        times = read_times(pd.Series(values, name="header"), day_first)
         matrix = np.stack([numbers(frame, column) for column in values], axis=1)
         return _from_matrix(*code_labels(frame, keys), times, matrix)
     what, flag = ("values", "--value-col") if time else ("dates or period numbers", "--time-col")
@@ -98,27 +85,6 @@ def _observations(
         f"Cannot tell which column holds the {what}. Name it with {flag}. "
         f"The first columns are {', '.join(frame.columns[:12])}."
     )
-
-
-def _with_whole_dates(frame: pd.DataFrame, time: str) -> pd.DataFrame:
-    """Join columns such as `year` and `month` into one, under the name `time`."""
-    year, quarter, month, day = (find_column(frame, n) for n in ("year", "quarter", "month", "day"))
-    if not year or not (month or quarter) or holds_dates(frame[time]):
-        return frame
-    parts = {name: as_labels(frame[name]) for name in (year, quarter, month, day) if name}
-    if month:
-        dates = parts[year] + "-" + parts[month] + "-" + (parts[day] if day else "1")
-    else:
-        dates = parts[year] + "Q" + parts[quarter or ""].str.lstrip("Qq")
-    return frame.drop(columns=list(parts)).assign(**{time: dates})
-
-
-def _header_times(headers: pd.Series, day_first: bool | None) -> Times:
-    """Dates, period numbers, or numbers behind one prefix, as in V1, V2, V3."""
-    prefix = re.match(r"\D*", headers[0])
-    if prefix and headers.str.fullmatch(re.escape(prefix[0]) + r"\d+").all():
-        headers = headers.str.removeprefix(prefix[0])
-    return read_times(headers, day_first)
 
 
 def _column_of_values(frame: pd.DataFrame, name: str) -> np.ndarray:

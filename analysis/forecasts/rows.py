@@ -12,6 +12,8 @@ from deadheat.analysis.errors import InputError
 from deadheat.analysis.reading.columns import as_labels
 from deadheat.analysis.reading.results import encode
 
+NAMELESS = "series"
+
 
 def run_starts(*keys: np.ndarray) -> np.ndarray:
     """The rows at which any key differs from the row before."""
@@ -25,7 +27,7 @@ def run_starts(*keys: np.ndarray) -> np.ndarray:
 def code_labels(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, pd.Index]:
     """Each row's place among the sorted names, and the names. Several columns make one name."""
     if not columns:
-        return np.zeros(len(frame), np.intp), pd.Index(["series"])
+        return np.zeros(len(frame), np.intp), pd.Index([NAMELESS])
     codes, names = _code_column(frame[columns[0]])
     for column in columns[1:]:
         more_codes, more_names = _code_column(frame[column])
@@ -42,6 +44,8 @@ def _code_column(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
     heads = column.iloc[starts]
     text = (as_labels(heads) if heads.dtype.kind == "f" else heads).astype("string[pyarrow]")
     labels = pc.utf8_trim_whitespace(pa.array(text.array)).fill_null("")
+    if pc.any(pc.starts_with(labels, "'")).as_py():  # as our own files guard against formulas
+        labels = pc.replace_substring_regex(labels, r"^'([-=+@])", r"\1")
     if (blank := pc.index(labels, "").as_py()) >= 0:
         raise InputError(
             f"Column {column.name!r} is empty in row {heads.index[blank]}. Fill it on every row."

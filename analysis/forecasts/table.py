@@ -42,6 +42,11 @@ class Forecasts:
     def window_starts(self) -> np.ndarray:
         return run_starts(*(k for k in (self.series, self.cutoff, self.window) if k is not None))
 
+    @cached_property
+    def ahead(self) -> np.ndarray | None:
+        """The periods since each row's origin. Some tools count steps from 0."""
+        return None if self.step is None else self.step + (self.step.min() == 0)
+
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=self.notes + notes)
 

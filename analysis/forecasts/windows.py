@@ -1,6 +1,6 @@
 """Where a rolling origin stands. The last window ends with the series."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from numbers import Integral
 
 import numpy as np
@@ -34,9 +34,11 @@ class Plan:
     refit: bool = False
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if field.name != "refit" and (value := getattr(self, field.name)) is not None:
-                require_count(f"--{field.name}", value, least=0 if field.name == "gap" else 1)
+        for name in ("horizon", "step", "windows"):
+            require_count(f"--{name}", getattr(self, name))
+        require_count("--gap", self.gap, least=0)
+        if self.context is not None:
+            require_count("--context", self.context)
 
     @property
     def span(self) -> int:

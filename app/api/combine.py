@@ -1,5 +1,6 @@
 """`deadheat.combine`: weight workers by their forecast performance, and test whether it helps."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from deadheat import console
 from deadheat.analysis.errors import InputError
-from deadheat.analysis.reading.frames import read_frame
+from deadheat.analysis.reading.frames import read_with, with_text_labels
 from deadheat.analysis.reading.names import counted
 from deadheat.analysis.reading.options import ReadOptions, Source
 from deadheat.config import checked
@@ -38,7 +39,7 @@ def combine(
     *,
     scope: str = "global",
     target: str = "z-score",
-    spans: Sequence[int | str] = (3, 7),
+    spans: int | str | Sequence[int] = (3, 7),
     autocorrelation: bool = True,
     warmup: int = 60,
     alpha: float = 0.05,
@@ -48,6 +49,7 @@ def combine(
     day_first: bool | None = None,
     sheet: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
     out: str | Path | None = None,
     progress: bool = False,
 ) -> Combination:
@@ -60,16 +62,27 @@ def combine(
     The first `warmup` epochs take the naive network's weights and are not scored.
     `out` is a folder for weights.csv, forecasts.csv, figures and report.html.
     """
-    choices = {"scope": scope, "target": target, "spans": spans, "autocorrelation": autocorrelation}
+    choices = {
+        "scope": str(scope).lower(),
+        "target": str(target).lower(),
+        "spans": re.findall(r"[^][, ]+", str(spans)) if isinstance(spans, int | str) else spans,
+        "autocorrelation": autocorrelation,
+    }
     options = checked(_Options, choices | {"warmup": warmup, "alpha": alpha})
     configuration = Configuration(**options.model_dump(include=set(choices)))
     if out is not None:
         own_files(Path(out), "combine")
     load_lightgbm()
     reading = ReadOptions.of(
-        time_col=time_col, actual_col=actual_col, ignore=ignore, day_first=day_first
+        time_col=time_col,
+        actual_col=actual_col,
+        ignore=ignore,
+        day_first=day_first,
+        sheet=sheet,
+        decimal=decimal,
+        encoding=encoding,
     )
-    frame = read_frame(source, sheet=sheet, decimal=decimal)
+    frame = with_text_labels(read_with(source, reading))
     history = read_history(frame, reading)
     _check_length(history, options.warmup, frame.attrs["name"])
     record, upcoming = rolling.record_with_next_epoch(history.actuals, history.forecasts)

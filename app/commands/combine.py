@@ -45,6 +45,9 @@ def command(
     decimal: Annotated[
         str | None, typer.Option(metavar="MARK", help="point or comma, where 1,234 is ambiguous.")
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as cp1251, if not Unicode.")
+    ] = None,
     json: Json = False,
     out: Out = None,
 ) -> None:
@@ -54,9 +57,9 @@ def command(
 
     result = deadheat.combine(
         file,
-        scope=scope.lower(),
-        target=target.lower(),
-        spans=spans.strip("[]").replace(",", " ").split(),
+        scope=scope,
+        target=target,
+        spans=spans,
         autocorrelation=autocorrelation,
         warmup=warmup,
         alpha=alpha,
@@ -66,6 +69,7 @@ def command(
         day_first=day_first,
         sheet=sheet,
         decimal=decimal,
+        encoding=encoding,
         out=out,
         progress=stderr.is_terminal,
     )

@@ -7,10 +7,9 @@ from typing import Any
 import pandas as pd
 
 from deadheat.analysis.reading.names import listing
-from deadheat.console import stdout
 from deadheat.output import publishing
 from deadheat.reports.tables import write_csv
-from deadheat.reports.terminal import terminal_table
+from deadheat.reports.terminal import print_lines, print_table
 from deadheat.simulate.live.forecasters import Configuration
 
 _VERBS = {"better": "beats", "worse": "is worse than", "not told apart": "cannot be told from"}
@@ -58,7 +57,7 @@ class Combination:
         return (
             f"Forecaster: {self.configuration.name}, after a warm-up of {self.warmup} epochs. "
             "Diebold-Mariano tests on squared error, with Holm's correction, "
-            f"at alpha {self.alpha:g}."
+            f"at alpha {self.alpha:g}. The verdict is about the regimes that these epochs span."
         )
 
     @property
@@ -103,10 +102,10 @@ class Combination:
 
 
 def print_combination(result: Combination) -> None:
-    stdout.print("\n".join(result.sentences))
-    stdout.print(terminal_table(result.shown, text_columns=2))
-    stdout.print(terminal_table(result.shown_weights))
-    stdout.print("\n".join([result.method, *result.notes]))
+    print_lines(*result.sentences)
+    print_table(result.shown)
+    print_table(result.shown_weights)
+    print_lines(result.method, *result.notes)
 
 
 def write_combination(result: Combination, out: str | Path) -> None:

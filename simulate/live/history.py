@@ -8,11 +8,18 @@ import pandas as pd
 
 from deadheat.analysis.errors import InputError
 from deadheat.analysis.forecasts import layout
-from deadheat.analysis.forecasts.dates import read_times
+from deadheat.analysis.forecasts.dates import holds_dates, read_times, read_together
 from deadheat.analysis.forecasts.faults import in_file
 from deadheat.analysis.forecasts.spacing import spell
+from deadheat.analysis.forecasts.tidying import tidied
 from deadheat.analysis.reading import names
-from deadheat.analysis.reading.columns import find_column, holds_numbers, numbers, require_column
+from deadheat.analysis.reading.columns import (
+    find_column,
+    holds_numbers,
+    is_whole,
+    numbers,
+    require_column,
+)
 from deadheat.analysis.reading.names import counted, key, listing
 from deadheat.analysis.reading.options import ReadOptions
 
@@ -38,7 +45,9 @@ class History:
 
 def read_history(frame: pd.DataFrame, options: ReadOptions) -> History:
     with in_file(frame.attrs["name"]):
-        actual = layout.named(frame, options.actual_col, ("y", *layout.ACTUAL, "truth", "target"))
+        frame = tidied(frame, options)
+        usual = ("y",) if "y" in frame.columns else layout.ACTUAL_OR_TARGET  # Y may be a worker
+        actual = layout.named(frame, options.actual_col, usual)
         time = layout.time_column(frame, options.time_col, actual)
         if not time or not actual:
             what, name, flag = ("actuals", "y", "actual") if time else ("times", "ds", "time")
@@ -52,7 +61,8 @@ def read_history(frame: pd.DataFrame, options: ReadOptions) -> History:
         _check_size(len(frame), len(others))
         times = read_times(frame[time], options.day_first)
         _check_one_series(frame, time, times.values, others)
-        workers = [column for column in others if _is_worker(frame, column)]
+        _check_one_step(frame, time, others, options.day_first)
+        workers = [column for column in others if _is_worker(frame, column, actual)]
         if len(workers) < 2:
             raise InputError(f"It has {counted(len(workers), 'worker')}, too few. {_LAYOUT}")
         values = np.column_stack([_values(frame, column) for column in (actual, *workers)])
@@ -86,11 +96,36 @@ def _check_one_series(
         raise InputError(f"{time} {spell(first)} stands in rows {rows}. {_LAYOUT}")
 
 
-def _is_worker(frame: pd.DataFrame, column: str) -> bool:
+def _check_one_step(
+    frame: pd.DataFrame, time: str, others: Sequence[str], day_first: bool | None
+) -> None:
+    """Weights learn from every earlier actual, which a forecast made long ahead could not."""
+    cutoff, step = (find_column(frame.head()[others], *n) for n in (layout.CUTOFF, layout.STEP))
+    if cutoff and (holds_dates(frame[cutoff]) or is_whole(frame[cutoff])):
+        times, cutoffs = read_together([frame[time], frame[cutoff]], day_first)
+        order = np.argsort(times.codes)
+        column, early = cutoff, order[1:][cutoffs.codes[order[1:]] < times.codes[order[:-1]]]
+    elif step and len(step) > 1 and is_whole(frame[step]) and not frame[step].is_unique:
+        column, early = step, np.flatnonzero(frame[step] > 1)
+    else:
+        return
+    if len(early):
+        raise InputError(
+            f"By column {column}, the forecasts in row {frame.index[early[0]]} were made before "
+            "the previous actual was known, so their weights would use the future. Give forecasts "
+            "made one epoch ahead, or --ignore the column if it means something else."
+        )
+
+
+def _is_worker(frame: pd.DataFrame, column: str, actual: str) -> bool:
     if names.UNNAMED.fullmatch(column) or layout.is_spread(column, list(frame.columns)):
         return False
     if not holds_numbers(frame, column) or frame[column].isna().all():
         return False
+    if layout.copies_actuals(frame, column, actual):
+        return False
+    if frame[column].dtype.kind == "f" and (frame[column] % 1 > 0).any():
+        return True
     if key(column) in names.MODEL:  # the reader keeps such a column as text
         raise InputError(
             f"A column called {column} is taken to hold names. Rename it if it holds a worker's "
@@ -101,7 +136,7 @@ def _is_worker(frame: pd.DataFrame, column: str) -> bool:
 
 def _keeps_count(cells: pd.Series, name: str) -> bool:
     """Whole numbers under a name such as `year`. A letter may be a worker, unless it counts up."""
-    if name not in _BOOKKEEPING or cells.dtype.kind != "f" or (cells % 1 > 0).any():
+    if name not in _BOOKKEEPING or cells.dtype.kind != "f":
         return False
     return len(name) > 1 or cells.sort_values().diff().nunique() == 1
 

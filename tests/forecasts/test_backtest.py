@@ -223,7 +223,7 @@ def test_clusters_are_averaged_before_the_test(make_series):
         ({"windows": 10**7}, "the limit is"),
         ({"context": 5}, "seasonal_naive needs a context of at least 12"),
         ({"models": "naive,prophet"}, "no model 'prophet'"),
-        ({"models": "naive,Naive"}, "is taken"),
+        ({"models": "naive,Naive"}, "or taken"),
         ({"models": "nowhere:model"}, "Cannot load"),
         ({"models": [3]}, "no forecaster"),
         ({"models": ""}, "at least one"),

@@ -20,6 +20,7 @@ def read(values, **options):
         *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y"),
         *("%d-%m-%y", "%m/%d/%y", "%d %b %Y", "%d-%b-%y", "%B %d, %Y", "%a, %d %b %Y"),
         *("%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M:%S+02:00", "%m/%d/%Y %I:%M %p", " %Y-%m-%d "),
+        *("%y-%m-%d", "%Y%m%d%H", "%Y%m%d%H%M%S"),
     ],
 )
 @pytest.mark.parametrize("dates", [DAYS, MONTHS], ids=["days", "months"])
@@ -28,10 +29,28 @@ def test_spellings_of_a_day(layout, dates):
 
 
 @pytest.mark.parametrize(
-    "layout", ["%Y-%m", "%Y%m", "%YM%m", "%m/%Y", "%m.%Y", "%b %Y", "%b-%y", "%Y %b", "%B %Y"]
+    "layout",
+    [
+        *("%Y-%m", "%Y%m", "%YM%m", "%m/%Y", "%m.%Y", "%b %Y", "%b-%y", "%Y %b", "%B %Y"),
+        *("%Y.%m", "%Y年%m月"),
+    ],
 )
 def test_spellings_of_a_month(layout):
     np.testing.assert_array_equal(read(MONTHS.strftime(layout)).values, MONTHS)
+
+
+def test_a_short_year_that_may_stand_at_either_end():
+    days = pd.date_range("2021-03-13", periods=12)
+    with pytest.raises(InputError, match="the year may come first or last"):
+        read(days.strftime("%y-%m-%d"))
+    np.testing.assert_array_equal(read(days.strftime("%d/%m/%y")).values, days)
+    years = pd.date_range("2005", periods=12, freq="YS")
+    np.testing.assert_array_equal(read(years.strftime("%d/%m/%y")).values, years)
+
+
+@pytest.mark.parametrize("prefix", ["d_", "Week "])
+def test_periods_behind_a_word(prefix):
+    assert read([f"{prefix}{n}" for n in (10, 9, 11)]).values.tolist() == [10, 9, 11]
 
 
 @pytest.mark.parametrize(

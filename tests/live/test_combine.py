@@ -26,6 +26,46 @@ def weights_of(result):
     return result.weights.drop(columns="ds")
 
 
+@pytest.mark.parametrize("column", ["cutoff", "horizon"])
+def test_forecasts_made_several_epochs_ahead_would_leak_and_are_refused(table, column):
+    table["ds"] = np.arange(len(table))
+    one_ahead = {"cutoff": table["ds"] - 1, "horizon": 1}[column]
+    further = {"cutoff": table["ds"] // 10 * 10 - 1, "horizon": 7}[column]
+    assert list(deadheat.combine(table.assign(**{column: one_ahead})).next_weights.index) == WORKERS
+    with pytest.raises(InputError, match="would use the future"):
+        deadheat.combine(table.assign(**{column: further}))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda t: t.rename(columns={"y": "actual", "birch": "Y"}),
+        lambda t: t.rename(columns={"alder": "Model", "birch": "Forecaster"}),
+        lambda t: t.assign(actual=t["y"], alder_error=t["alder"] - t["y"]),
+        lambda t: t.drop(columns="ds").assign(year=2000 + t.index // 12, month=t.index % 12 + 1),
+    ],
+)
+def test_columns_are_not_mistaken_for_one_another(table, change, tmp_path):
+    change(table).to_csv(tmp_path / "workers.csv", index=False)
+    found = deadheat.combine(tmp_path / "workers.csv").next_weights
+    np.testing.assert_allclose(found, deadheat.combine(table).next_weights)
+
+
+def test_tiny_units_make_no_false_claim(table):
+    noise = np.random.default_rng(0).normal(size=(len(table), len(WORKERS)))
+    result = deadheat.combine(
+        table.assign(y=0.0, **dict(zip(WORKERS, 1e-150 * noise.T, strict=True)))
+    )
+    assert (result.comparisons["p_value"] > 0).all()
+
+
+def test_a_named_encoding(table, tmp_path):
+    table.rename(columns={"elm": "вяз"}).to_csv(tmp_path / "w.csv", index=False, encoding="koi8-r")
+    assert (
+        "вяз" in deadheat.combine(tmp_path / "w.csv", encoding="koi8-r", spans="3,7").next_weights
+    )
+
+
 def test_specialists_are_found_and_the_numbers_can_be_redone_by_hand():
     table = deadheat.example()["workers"]
     result = deadheat.combine(table)
@@ -159,7 +199,7 @@ def test_letters_are_workers_but_counters_and_intervals_are_not(table):
         (lambda t: t.assign(unique_id=["a", "b"] * 65), "2 series"),
         (lambda t: t.assign(elm=t["elm"].mask(t.index == 4, np.inf)), "Row 4, column elm"),
         (lambda t: t.assign(elm=t["elm"].astype(object).mask(t.index == 4, "late")), "'late'"),
-        (lambda t: t.rename(columns={"elm": "Model"}), "Rename it"),
+        (lambda t: t.assign(Model=t["elm"].round()), "Rename it"),
         (lambda t: t.join(pd.DataFrame(np.ones((130, 500)))), "limits are 500 workers"),
     ],
 )
