@@ -12,7 +12,7 @@ from deadheat.analysis.forecasts.forecaster import Forecaster, Predict
 from deadheat.analysis.forecasts.panel import Panel
 from deadheat.analysis.forecasts.table import KEY_COLUMNS, Forecasts
 from deadheat.analysis.forecasts.windows import Plan
-from deadheat.analysis.reading.frames import MAX_CELLS
+from deadheat.analysis.reading.sources import MAX_CELLS
 
 _BLOCK_VALUES = 2**16  # a block of series stays in the processor's cache
 
