@@ -22,7 +22,6 @@ from deadheat.analysis.reading.names import (
 )
 from deadheat.analysis.reading.numerals import decimal_mark, numerals, unmistakable
 from deadheat.analysis.reading.options import ReadOptions, Source
-from deadheat.analysis.reading.sources import MAX_CELLS as MAX_CELLS
 from deadheat.analysis.reading.sources import raw_frame, source_name
 
 _MARKS = {"point": ".", "comma": ",", ".": ".", ",": ",", None: None}

@@ -36,18 +36,16 @@ def is_metric_grid(columns: Iterable[str], chosen: str | None = None) -> bool:
     return len(metrics) > len(set(metrics)) > (0 if chosen else 1)
 
 
-def shared_metric(models: Collection[str], source: str) -> str | None:
-    """The metric that every model's name carries, if each carries one."""
-    parts = metrics_in_names(models)
-    if len(parts) < len(models):
-        return None
+def shared_metric(columns: Collection[str], source: str) -> str | None:
+    """The metric that most of the columns' names carry, as in `svm_acc`."""
+    parts = metrics_in_names(columns)
     metrics = {key(metric): metric for metric, _ in parts.values()}
-    if len(metrics) > 1:
+    if len(metrics) > 1 and len(parts) == len(columns):
         raise InputError(
-            f"{source}: {listing(models)} hold different metrics, so they cannot be compared. "
+            f"{source}: {listing(columns)} hold different metrics, so they cannot be compared. "
             "Rename them if they are the same."
         )
-    return next(iter(metrics.values()), None)
+    return [*metrics.values()][0] if len(metrics) == 1 and 2 * len(parts) > len(columns) else None
 
 
 def matching(choices: list[str], metric: str, source: str) -> str:

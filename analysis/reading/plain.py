@@ -39,7 +39,7 @@ def plain_results(source: Any, options: ReadOptions) -> Results | None:
     if not isinstance(source, pd.DataFrame) or min(source.shape) < 3:
         return None
     is_flat = source.index.nlevels == source.columns.nlevels == 1
-    return _from_frame(source, options) if is_flat else None
+    return _from_frame(source, options) if is_flat and source.columns.is_unique else None
 
 
 def _from_frame(frame: pd.DataFrame, options: ReadOptions) -> Results | None:

@@ -1,5 +1,6 @@
 """Results from a frame with a column for each model or, on its side, for each series."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from deadheat.analysis.reading.keys import (
 from deadheat.analysis.reading.metrics import (
     shared_metric,
 )
-from deadheat.analysis.reading.names import UNNAMED, identity, listing
+from deadheat.analysis.reading.names import UNNAMED, identity, key, listing
 from deadheat.analysis.reading.options import ReadOptions
 from deadheat.analysis.reading.results import Results, encode
 from deadheat.analysis.reading.summaries import (
@@ -29,6 +30,8 @@ from deadheat.analysis.reading.summaries import (
     without_summary_models,
     without_summary_series,
 )
+
+_MODEL_SIZE = re.compile(r"(n|num)?param(s|eters)[kmb]?|modelsize|flops")
 
 
 def wide_results(
@@ -101,6 +104,10 @@ def _series_of_rows(frame: pd.DataFrame, keys: Keys) -> np.ndarray:
     return series
 
 
+def _is_about_model(column: str) -> bool:
+    return is_summary_name(column) or bool(_MODEL_SIZE.fullmatch(key(column)))
+
+
 def sideways_results(
     frame: pd.DataFrame, model: str, series: list[str], options: ReadOptions
 ) -> Results:
@@ -113,10 +120,12 @@ def sideways_results(
         )
     notes = [*frame.attrs["notes"], f"Each row is a model, named in column {model}."]
     values = _matrix(frame, series).T
-    kept = np.array([not is_summary_name(column) for column in series])
+    kept = np.array([not _is_about_model(column) for column in series])
     kept[-1] &= not sums_up(values[-1], values[:-1][kept[:-1]])
     results = Results(values, np.array(series, object), models).keep_series(kept)
     if unused := list(frame.columns.difference([model, *results.series], sort=False)):
         notes.append(f"Columns not read as series: {listing(unused, 20)}.")
-    results = replace(results, notes=tuple(notes))
+    results = replace(
+        results, notes=tuple(notes), metric=shared_metric(series, frame.attrs["name"])
+    )
     return results if options.only else without_summary_models(results)

@@ -142,6 +142,7 @@ SAVINGS = {
     "long in mixed case": LONG.to_csv(index=False).replace("shop b,ETS", "Shop  B,ets"),
     "long in two spellings": LONG.to_csv(index=False).replace("é,NA", "e\u0301,NA"),
     "on its side": CLEAN.T.rename_axis("Method").to_csv(),
+    "on its side with sizes": CLEAN.T.assign(Params=[1, 9, 5, 70]).rename_axis("model").to_csv(),
     "on its side with means": CLEAN.T.assign(Mean=CLEAN.mean()).rename_axis("model").to_csv(),
 }
 
@@ -187,6 +188,8 @@ REFUSALS = {
     "series,model,mae\ns1,a,1\ns1,b,2\ns1,a,3\n": "more than one result for a on s1",
     "series,model,accuracy\ns1,a,1\ns1,b,2\ns2,a,3\ns2,b,2\n": "--higher-is-better",
     "series,svm_acc,rf_acc\ns1,0.5,0.7\ns2,0.6,0.8\n": "--higher-is-better",
+    "series,svm_acc,rf_acc,base\ns1,0.5,0.7,0.1\ns2,0.6,0.8,0.2\n": "--higher-is-better",
+    "model,iris_acc,wine_acc\na,0.5,0.7\nb,0.6,0.8\n": "--higher-is-better",
     "series,ets_mae,arima_rmse\ns1,0.5,0.7\ns2,0.6,0.8\n": "different metrics",
     ",mae,mae\nmodel,a,b\ns1,0.5,0.7\ns2,0.6,0.8\n": "one row of column names",
     "Name,series 1,series 2\na,0.5,0.7\nb,0.6,0.8\n": "rows such as a and b",
