@@ -45,7 +45,8 @@ def shared_metric(columns: Collection[str], source: str) -> str | None:
             f"{source}: {listing(columns)} hold different metrics, so they cannot be compared. "
             "Rename them if they are the same."
         )
-    return [*metrics.values()][0] if len(metrics) == 1 and 2 * len(parts) > len(columns) else None
+    is_shared = len(metrics) == 1 and 2 * len(parts) > len(columns)
+    return next(iter(metrics.values())) if is_shared else None
 
 
 def matching(choices: list[str], metric: str, source: str) -> str:
