@@ -1,14 +1,12 @@
 """The speed and the calibration of `advise`.
 
 python benchmarks/advise.py search       the search, against one in NumPy, on one core
-python benchmarks/advise.py command      whole commands, start-up included, on all cores
 python benchmarks/advise.py calibration  a fresh sweep at each advised size
 python benchmarks/advise.py pilots FILE  advice from 100 series of FILE, checked on the others
 """
 
 import math
 import os
-import subprocess
 import sys
 from functools import partial
 
@@ -109,21 +107,6 @@ def search():
             }
 
 
-def command():
-    for question in [
-        "--models 5 --effect 5% --noise 0.3",
-        "--models 10 --effect 5%",
-        "--models 22 --effect 5%",
-        "--models 30 --series 111",
-        "--series 1000 --effect 5%",
-        "--goal equivalence --effect 1%",
-        "--models 22 --effect 0.01%",
-    ]:
-        words = [sys.executable, "-m", "deadheat", "advise", *question.split()]
-        run = partial(subprocess.run, words, capture_output=True, check=True)
-        yield {"question": question, "seconds": best_seconds(run, rounds=1)[0]}
-
-
 def fresh_power(advice, population, noise, replications):
     """A sweep with draws of its own, on every one of the advised series."""
     question = advice.question
@@ -192,7 +175,7 @@ def pilots(file, count=30):
 
 
 if __name__ == "__main__":
-    cases = {case.__name__: case for case in (search, command, calibration, pilots)}
+    cases = {case.__name__: case for case in (search, calibration, pilots)}
     if len(sys.argv) < 2 or sys.argv[1] not in cases:
         sys.exit(__doc__)
     rows = pd.DataFrame(cases[sys.argv[1]](*sys.argv[2:]))

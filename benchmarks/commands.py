@@ -4,16 +4,13 @@ The command line is timed from start-up to the last figure, with kernels cached;
 in a warm process and writes no files. Run `python benchmarks/commands.py [COMMAND ...]`.
 """
 
-import os
-import subprocess
 import sys
-import time
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from timing import best_seconds
+from timing import best_seconds, fresh_process
 
 import deadheat
 
@@ -69,27 +66,16 @@ CASES = [
 ]
 
 
-def run(arguments):
-    """Seconds and peak megabytes of one command."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "deadheat", *arguments]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def measure(name, label, make, settings):
     given = [make()] if make else []
     quiet = {"progress": False} if name in ("audit", "reproduce") else {}
     [api] = best_seconds(lambda: getattr(deadheat, name)(*given, **settings, **quiet), rounds=2)
     dashes = "" if name == "sweep" else "--"
-    typed = [name, *given, *(f"{dashes}{key}={value}" for key, value in settings.items())]
+    typed = ["-m", "deadheat", name, *given]
+    typed += [f"{dashes}{key}={value}" for key, value in settings.items()]
     always_writes = name in ("sweep", "report")
-    plain = "" if always_writes else f"{min(run(typed) for _ in range(2))[0]:.1f}"
-    whole, memory = min(run([*typed, f"{dashes}out=out{attempt}"]) for attempt in range(2))
+    plain = "" if always_writes else f"{min(fresh_process(*typed) for _ in range(2))[0]:.1f}"
+    whole, memory = min(fresh_process(*typed, f"{dashes}out=out{attempt}") for attempt in range(2))
     print(f"| `{name}` | {label} | {api:.2g} | {plain} | {whole:.1f} | {memory:,.0f} |", flush=True)
 
 

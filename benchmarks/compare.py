@@ -3,18 +3,15 @@
 python benchmarks/compare.py [api] [command] [growth]
 """
 
-import os
 import sys
-import time
 from pathlib import Path
-from subprocess import DEVNULL, Popen
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
-from timing import best_seconds
+from timing import best_seconds, fresh_process
 
 import deadheat
 
@@ -78,15 +75,6 @@ def api():
         print(f"{size:>20} {ours:9.4f} {theirs:9.4f} {theirs / ours:6.1f}x {whole:22.4f}")
 
 
-def run(*arguments):
-    """A fresh process's seconds and peak megabytes."""
-    start = time.perf_counter()
-    process = Popen([sys.executable, *map(str, arguments)], stdout=DEVNULL, stderr=DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
 def command():
     print("From a 1,428 x 22 CSV file in a fresh process, in seconds")
     with TemporaryDirectory() as folder:
@@ -98,7 +86,9 @@ def command():
             "deadheat compare": compare,
             "deadheat compare --out": (*compare, "--out", Path(folder, "out")),
         }
-        seconds = best_seconds(*(lambda case=case: run(*case) for case in cases.values()), rounds=2)
+        seconds = best_seconds(
+            *(lambda case=case: fresh_process(*case) for case in cases.values()), rounds=2
+        )
     for name, taken in zip(cases, seconds, strict=True):
         print(f"{name:>38} {taken:6.2f}")
 
@@ -109,9 +99,9 @@ def growth():
     with TemporaryDirectory() as folder:
         for n_series in (1428, 100_000, 1_000_000):
             # Written by a child, because a process inherits its parent's peak memory.
-            run(__file__, "write", n_series, folder)
+            fresh_process(__file__, "write", n_series, folder)
             path = Path(folder, f"{n_series}.csv")
-            seconds, peak = run("-m", "deadheat", "compare", path)
+            seconds, peak = fresh_process("-m", "deadheat", "compare", path)
             size = f"{n_series:,} x 61"
             print(f"{size:>16} {path.stat().st_size / 1e6:8.1f} {seconds:8.2f} {peak:8.0f}")
 

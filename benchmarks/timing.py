@@ -1,6 +1,22 @@
 """Side-by-side timing, shared by the benchmarks."""
 
+import subprocess
+import sys
 import time
+
+# A process inherits its parent's peak memory, so a small one stands in between.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run([sys.executable, *sys.argv[1:]], capture_output=True, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
+def fresh_process(*arguments):
+    """The seconds and peak megabytes of Python with these arguments."""
+    report = subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, arguments)])
+    return tuple(map(float, report.split()))
 
 
 def best_seconds(*contestants, rounds=5):

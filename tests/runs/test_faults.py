@@ -149,25 +149,26 @@ def test_a_read_only_install_and_home_still_run(tmp_path, program, long_study):
     assert (tmp_path / "run/results.csv").read_text() == expected
 
 
-def peak_megabytes(folder, *settings):
-    import resource
+CAPPED = """
+import atexit, pathlib, resource
+from deadheat.cli import main
+resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+atexit.register(lambda: print(pathlib.Path("/proc/self/status").read_text()))
+main()
+"""
 
-    cap = resource.RLIMIT_DATA, (2**30, 2**30)
-    process = subprocess.Popen(
-        [*SWEEP, "n_padding=0", "threads=2", *settings],
-        cwd=folder,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        preexec_fn=lambda: resource.setrlimit(*cap),
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0
-    return usage.ru_maxrss / 1024
+
+def peak_megabytes(folder, *settings):
+    command = [sys.executable, "-c", CAPPED, "sweep", "n_padding=0", "threads=2", *settings]
+    one_pool = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    status = subprocess.check_output(command, cwd=folder, env=one_pool, text=True)
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def test_large_cells_run_in_flat_memory(tmp_path):
     sizes = [(5, 100, 100), (22, 1428, 32_000), (1000, 1000, 100), (10, 1_000_000, 100)]
-    deadheat.sweep(n_models=1000, n_series=2, n_padding=0, replications=2)  # compiles
+    deadheat.sweep(n_models=[5, 1000], n_series=2, n_padding=0, replications=2)  # compiles one way
+    deadheat.sweep(n_models=5, n_series=2, n_padding=0, replications=2)  # and the other
     small, *large = (
         peak_megabytes(tmp_path, f"n_models={k}", f"n_series={n}", f"replications={r}")
         for k, n, r in sizes
