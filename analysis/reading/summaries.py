@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
@@ -41,7 +42,8 @@ _CHECKED_ROWS = ("min", "minimum", "max", "maximum", "sd", "std", "all")
 
 def may_name_summary(lower_case_labels: str) -> bool:
     """A quick look at all the labels at once."""
-    found = [re.escape(word) for word in _WORDS if word in lower_case_labels]
+    absent = {letter for letter in ascii_lowercase if letter not in lower_case_labels}
+    found = [re.escape(w) for w in _WORDS if absent.isdisjoint(w) and w in lower_case_labels]
     return any(re.search(f"{word}(s|ings?)?(?![a-z])", lower_case_labels) for word in found)
 
 
