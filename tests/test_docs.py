@@ -22,7 +22,7 @@ def examples(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", filter(examples, MANUAL), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, MANUAL)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     deadheat.example(tmp_path / "example")
     script = ["import subprocess"]
