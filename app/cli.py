@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -23,6 +24,22 @@ COMMANDS = (
 _INTERRUPTED = 130
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"deadheat {version('deadheat')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Simulate, judge, audit and design forecasting competitions."""
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
         no_args_is_help=True,
@@ -31,7 +48,7 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(help="Simulate, judge, audit and design forecasting competitions.")(lambda: None)
+    app.callback()(_root)
     for name in COMMANDS:
         app.command(name)(import_module(f"deadheat.commands.{name}").command)
     return app

@@ -17,12 +17,14 @@ def own_files(out: Path, command: str) -> set[str]:
         raise InputError(f"{out} is a file. Give a folder for the output.")
     if not (out / MANIFEST).exists():
         return set()
-    manifest = json.loads((out / MANIFEST).read_text(encoding="utf-8"))
-    if manifest["command"] != command:
-        raise InputError(
-            f"{out} holds the output of `deadheat {manifest['command']}`. Choose another folder."
-        )
-    return {name for name in files_under(out) if name in manifest["files"]}
+    try:
+        manifest = json.loads((out / MANIFEST).read_bytes())
+        owner, files = manifest["command"], set(manifest["files"])
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{out / MANIFEST} is damaged. Choose another folder.") from None
+    if owner != command:
+        raise InputError(f"{out} holds the output of `deadheat {owner}`. Choose another folder.")
+    return files_under(out) & files
 
 
 def files_under(folder: Path) -> set[str]:
