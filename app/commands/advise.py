@@ -64,7 +64,7 @@ def command(
     *,
     reading: dict[str, Any],
 ) -> None:
-    """Size a competition: from two of models, series and effect, find the third."""
+    """From two of models, series and effect, find the third."""
     asked = {name: value for name, value in locals().items() if name not in ("as_json", "reading")}
     from deadheat import advise
     from deadheat.console import note, print_json, stderr

@@ -51,7 +51,7 @@ def command(
     json: Json = False,
     out: Out = None,
 ) -> None:
-    """Weight workers by their forecast performance, and test whether that helps."""
+    """Weight workers by forecast performance, and test the gain."""
     from deadheat.console import note, print_json, stderr
     from deadheat.reports.combination import print_combination
 

@@ -29,7 +29,7 @@ def command(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Simulate how verdicts shift with the numbers of models, series and padding entries.
+    """Simulate how models, series and padding shift the verdict.
 
     \b
     experiment    a named sweep (an unknown name lists them)
