@@ -8,6 +8,8 @@ from typing import Any
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.spelling import words
 
+MOST_LOOKS = 50
+
 
 def checked_alpha(alpha: Any) -> float:
     if not isinstance(alpha, Real) or not 0 < float(alpha) < 1:
@@ -46,6 +48,17 @@ def as_share(given: Any) -> Any:
         return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         return given
+
+
+def checked_stage(typed: str) -> str:
+    """As `2/5`."""
+    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:/|of)\s*(\d{1,9})\s*", typed)
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= MOST_LOOKS:
+        raise InputError(
+            f"--stage is this look and the number planned, such as 2/5, not {typed!r}. "
+            f"There may be up to {MOST_LOOKS}."
+        )
+    return f"{int(found[1])}/{int(found[2])}"
 
 
 def checked_seed(seed: Any) -> int:

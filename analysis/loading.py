@@ -22,7 +22,7 @@ from deadheat.analysis.io.schema import Schema
 from deadheat.analysis.io.series import open_series, read_history, read_series
 from deadheat.analysis.io.sources import Source, open_frame
 from deadheat.analysis.io.workers import History, read_workers
-from deadheat.analysis.options import NO_CLUSTERS, ReadOptions
+from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.questions import asking
 from deadheat.analysis.rules.rules import Rules
 from deadheat.analysis.scoring.metrics import METRICS, find_metric
@@ -35,7 +35,6 @@ from deadheat.analysis.tables.faults import in_file
 from deadheat.analysis.tables.panel import Panel
 from deadheat.analysis.tables.rounds import Rounds
 from deadheat.analysis.tallies.persistence import by_round
-from deadheat.analysis.tallies.real import Tallies
 from deadheat.analysis.tallies.scale import rescale
 from deadheat.analysis.wording import listing
 
@@ -67,18 +66,6 @@ def load(sources: Sources, options: ReadOptions) -> ErrorTable | WindowLosses:
         return table if table.n_series > 1 else _as_windows(table)
 
     return asking(attempt, options)
-
-
-def load_pilot(sources: Sources, options: ReadOptions) -> ErrorTable:
-    """A table whose rows may be resampled: with --cluster, each cluster's mean on the scale."""
-    table = load_table(sources, options.but(cluster=options.cluster or NO_CLUSTERS))
-    if (tallies := Tallies(table)).clusters is None:
-        return table
-    means = tallies.units.table
-    errors = np.exp(means.errors) if tallies.scaled.name == "log" else means.errors
-    note = f"The pilot's rows are its {means.n_series:,} clusters by {table.cluster}."
-    table = replace(table, errors=errors, series=means.series, labels={}, cluster=None)
-    return table.noting(note)
 
 
 def _in_order(rounds: Callable[[], Rounds], options: ReadOptions) -> Rounds:

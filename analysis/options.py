@@ -2,16 +2,17 @@
 
 from typing import Annotated, Any, TypedDict
 
-from deadheat.analysis.checks import checked_alpha, checked_seed, one_of, pairs_of
+from deadheat.analysis.checks import checked_alpha, checked_seed, checked_stage, one_of, pairs_of
 from deadheat.analysis.keywords import Names, Option, Options
 from deadheat.analysis.procedures.registry import PROCEDURES, find_procedure
 
 Text = str | None
-NO_CLUSTERS = "none"
+NO_CLUSTERS, SOME_CLUSTERS = "none", "required"
 
 
 def _cluster(typed: str) -> str:
-    return NO_CLUSTERS if str(typed).strip().lower() == NO_CLUSTERS else typed
+    word = str(typed).strip().lower()
+    return word if word in (NO_CLUSTERS, SOME_CLUSTERS) else typed
 
 
 def _mark(typed: str) -> str:
@@ -38,7 +39,8 @@ class SettlingSeries(Ignoring, total=False):
     cluster: Annotated[
         Text,
         Option(
-            "The column that marks related series, or none. Default: found from the table's names.",
+            "The column that marks related series, or none. By default they are found from the "
+            "table's names; `required` insists that some are.",
             "COLUMN",
             clean=_cluster,
         ),
@@ -175,6 +177,17 @@ class Judging(Testing, total=False):
             "log|raw",
             clean=one_of("The scale", "log", "raw"),
         ),
+    ]
+
+
+class Ruled(TypedDict, total=False):
+    rules: Annotated[Any, Option("A YAML file of these choices. Flags override it.", "FILE")]
+
+
+class Staged(TypedDict, total=False):
+    stage: Annotated[
+        Text,
+        Option("This table is the second of five planned looks.", "2/5", clean=checked_stage),
     ]
 
 

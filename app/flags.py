@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,15 +26,24 @@ Out = Annotated[
 
 
 def flags(group: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Turn a command's `**options` into a flag for each keyword of `group`."""
+    """Turn a command's `**options` into a flag for each keyword of `group`.
+
+    Only the flags that were typed are passed on, so that they alone override a file of rules.
+    """
 
     def with_flags(command: Callable[..., None]) -> Callable[..., None]:
         own = inspect.signature(command).parameters.values()
         parameters = [p for p in own if p.kind != p.VAR_KEYWORD]
         parameters += [_flag(name, *each) for name, each in declared(group).items()]
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        command.__annotations__ = {p.name: p.annotation for p in parameters}
-        return command
+
+        @wraps(command)
+        def with_those_given(**values: Any) -> None:
+            unset = {name for name in declared(group) if values[name] in (None, [])}
+            command(**{name: value for name, value in values.items() if name not in unset})
+
+        with_those_given.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_those_given.__annotations__ = {p.name: p.annotation for p in parameters}
+        return with_those_given
 
     return with_flags
 
@@ -41,12 +51,11 @@ def flags(group: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
 def _flag(name: str, kind: Any, option: Option) -> inspect.Parameter:
     simple = [plain for plain in (bool, int, float) if kind in (plain, plain | None)]
     typed: Any = list[str] if kind == Names else simple[0] if simple else str
+    default = f"  [default: {option.default}]" * (option.default is not None and typed is not bool)
     flag = typer.Option(
         *filter(None, [option.flag]),
         metavar=None if typed is bool else option.metavar,
-        help=option.help + " Repeatable." * (kind == Names),
+        help=option.help + " Repeatable." * (kind == Names) + default,
     )
     hint = Annotated[typed | None, flag]
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=option.default, annotation=hint
-    )
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)

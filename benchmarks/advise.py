@@ -3,6 +3,8 @@
 python benchmarks/advise.py search       the search, against one in NumPy, on one core
 python benchmarks/advise.py calibration  a fresh sweep at each advised size
 python benchmarks/advise.py pilots FILE  advice from 100 series of FILE, checked on the others
+python benchmarks/advise.py clusters FILE  the same from half of its runs of 30 series, and from
+                                           synthetic clusters
 """
 
 import math
@@ -109,7 +111,7 @@ def search():
 
 def fresh_power(advice, population, noise, replications):
     """A sweep with draws of its own, on every one of the advised series."""
-    question = advice.question
+    question, plan = advice.question, advice.plan
     table = deadheat.sweep(
         population=population,
         field=question.field,
@@ -121,8 +123,11 @@ def fresh_power(advice, population, noise, replications):
         procedures=question.procedure,
         replications=replications,
         seed=2024,
+        clusters=dict(plan.clusters),
+        format=dict(plan.format),
+        prizes=plan.prizes,
     )
-    measure = "best_leads" if question.goal == "top-pick" else "sole_winner"
+    measure = {"top-pick": "best_leads", "podium": "podium_right"}.get(question.goal, "sole_winner")
     return table.set_index("measure").loc[measure, ["estimate", "mcse"]]
 
 
@@ -141,6 +146,17 @@ def calibration():
         {"models": 4, "effect": 0.2, "procedure": "sign_holm"},
         {"models": 5, "series": 40, "procedure": "wilcoxon_holm"},
         {"models": 10, "effect": 0.02, "procedure": "t_holm", "noise": 0.3},
+        {"models": 20, "effect": 0.05, "cluster_size": 5},
+        {"models": 6, "effect": 0.15, "cluster_size": 40, "cluster_correlation": 0.1},
+        {"models": 8, "series": 333, "cluster_size": 10, "procedure": "nemenyi"},
+        {"models": 20, "effect": 0.05, "stages": 5},
+        {"models": 10, "effect": 0.02, "stages": 3, "field": "ladder", "cluster_size": 2},
+        {"models": 6, "series": 200, "stages": 10, "procedure": "t_holm"},
+        {"models": 20, "effect": 0.05, "public": 0.3, "submissions": 20},
+        {"models": 8, "effect": 0.04, "public": 1, "submissions": 30},
+        {"series": 900, "effect": 0.08, "noise": 0.4, "public": 0.5},
+        {"models": 20, "effect": 0.05, "goal": "podium"},
+        {"models": 12, "effect": 0.03, "goal": "podium", "prizes": 5, "field": "ladder"},
     ]:
         advice = deadheat.advise(**question)
         power, mcse = fresh_power(advice, advice.noise.population.name, advice.noise.sd, 20_000)
@@ -154,28 +170,53 @@ def calibration():
         }
 
 
-def pilots(file, count=30):
-    table, rng = pd.read_csv(file, index_col=0), np.random.default_rng(0)
+def held_out(table, is_pilot, models, count=100):
+    """`is_pilot(rng)` marks the rows that advice is taken from."""
+    rng, powers = np.random.default_rng(0), []
+    for _ in range(count):
+        chosen = is_pilot(rng)
+        advice = deadheat.advise(models=models, effect=0.1, pilot=table[chosen])
+        rest = {"name": "pilot", "file": table[~chosen]}
+        others = Pilot(file=rest["file"])  # centring took one cluster's worth of its noise
+        noise = others.pooled_sd / math.sqrt(1 - 1 / len(others.sizes))
+        powers.append(fresh_power(advice, rest, noise, 2000)["estimate"])
+    return {
+        "models": models,
+        "mean power": np.mean(powers),
+        "standard error": stats.sem(powers),
+        "mean absolute miss": np.mean(np.abs(np.array(powers) - POWER)),
+        "lowest": min(powers),
+        "highest": max(powers),
+    }
+
+
+def pilots(file):
+    table = pd.read_csv(file, index_col=0)
     for models in (5, 22):
-        powers = []
-        for _ in range(count):
-            shuffled = table.iloc[rng.permutation(len(table))]
-            advice = deadheat.advise(models=models, effect=0.1, pilot=shuffled[:100])
-            rest = {"name": "pilot", "file": shuffled[100:]}
-            noise = Pilot(file=rest["file"]).pooled_sd
-            powers.append(fresh_power(advice, rest, noise, 2000)["estimate"])
-        yield {
-            "models": models,
-            "mean power": np.mean(powers),
-            "standard error": stats.sem(powers),
-            "mean absolute miss": np.mean(np.abs(np.array(powers) - POWER)),
-            "lowest": min(powers),
-            "highest": max(powers),
-        }
+        yield held_out(table, lambda rng: rng.permutation(len(table)) < 100, models)
+
+
+def clusters(file):
+    real, rng = pd.read_csv(file, index_col=0), np.random.default_rng(1)
+    sources = np.repeat(np.arange(1000), rng.integers(1, 10, 1000))
+    logs = rng.normal(0, 0.15, (1000, 10))[sources] + rng.normal(0, 0.25, (len(sources), 10))
+    synthetic = pd.DataFrame(np.exp(logs)).add_prefix("model ").add_prefix("s", axis=0)
+    for name, table, of_series in [
+        ("the file's runs", real, np.arange(len(real)) // 30),
+        ("1,000 synthetic", synthetic, sources),
+    ]:
+        table = table.assign(cluster=[f"source {each}" for each in of_series])
+        half = partial(_half_of_the_clusters, of_series)
+        for models in (5, 22):
+            yield {"clusters": name} | held_out(table, half, models)
+
+
+def _half_of_the_clusters(of_series, rng):
+    return rng.permutation(of_series.max() + 1)[of_series] % 2 == 0
 
 
 if __name__ == "__main__":
-    cases = {case.__name__: case for case in (search, calibration, pilots)}
+    cases = {case.__name__: case for case in (search, calibration, pilots, clusters)}
     if len(sys.argv) < 2 or sys.argv[1] not in cases:
         sys.exit(__doc__)
     rows = pd.DataFrame(cases[sys.argv[1]](*sys.argv[2:]))

@@ -5,7 +5,7 @@ found once. A form returns one number for each competition: its contenders, or f
 makes a false claim. None allows for ties.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy import stats
@@ -30,11 +30,15 @@ def simulate(name, n_models, n_series, gap, replications):
     return total / replications
 
 
-def anom(errors):
+def mean_ranks(errors):
     size, k, n = errors.shape
     order = np.ascontiguousarray(errors.swapaxes(1, 2)).argsort(axis=2)
     order += (np.arange(size) * k)[:, None, None]
-    ranks = np.bincount(order.ravel(), _places(k, size * n)).reshape(size, k) / n
+    return np.bincount(order.ravel(), _places(k, size * n)).reshape(size, k) / n
+
+
+def anom(errors):
+    (_, k, n), ranks = errors.shape, mean_ranks(errors)
     excess, true_excess = ranks - (k + 1) / 2, np.arange(k) - (k - 1) / 2
     flagged = np.abs(excess) > critical_value(k, ALPHA) * np.sqrt((k**2 - 1) / (12 * n))
     return (flagged & (excess * true_excess <= 0)).any(axis=1)
@@ -68,9 +72,13 @@ def wilcoxon_holm(errors):
 
 
 def confidence_set(errors, signs=None):
+    return set_members(errors, signs).sum(axis=1)
+
+
+def set_members(errors, signs=None, alpha=ALPHA):
     """Freely drawn signs and plain T. Each pair's flipped statistics are formed only once."""
     size, k, n = errors.shape
-    signs = _signs(n) if signs is None else signs
+    signs = free_signs(n) if signs is None else signs
     tables, sums = np.arange(size)[:, None], errors.sum(axis=2)
     weights = (_pair_squares(errors) + np.eye(k, dtype=np.float32)) ** -0.5
     t = (sums[:, :, None] - sums[:, None]) * weights
@@ -87,8 +95,10 @@ def confidence_set(errors, signs=None):
         pairs *= weights[:, step, step + 1 :, None]
         np.maximum(peaks, np.abs(pairs, out=pairs).max(axis=1), out=peaks)
         higher[:, step] = np.count_nonzero(peaks >= heights[:, step, None], axis=1)
-    significant = (1 + higher) / (1 + signs.shape[1]) <= ALPHA
-    return k - np.logical_and.accumulate(significant, axis=1).sum(axis=1)
+    significant = (1 + higher) / (1 + signs.shape[1]) <= alpha
+    kept = np.ones((size, k), bool)
+    kept[tables, order[:, :-1]] = ~np.logical_and.accumulate(significant, axis=1)
+    return kept
 
 
 def _pair_squares(errors):
@@ -125,14 +135,14 @@ def _sides(k):
     return np.eye(k, dtype=np.float32)[second] - np.eye(k, dtype=np.float32)[first]
 
 
-@cache
+@lru_cache(maxsize=256)
 def _places(k, n_rows):
     return np.tile(np.arange(1.0, k + 1), n_rows)
 
 
 @cache
-def _signs(n):
-    return np.random.default_rng(1).choice(np.float32([-1, 1]), (n, DRAWS))
+def free_signs(n, draws=DRAWS):
+    return np.random.default_rng(1).choice(np.float32([-1, 1]), (n, draws))
 
 
 FORMS = {form.__name__: form for form in (anom, t_holm, sign_holm, wilcoxon_holm, confidence_set)}

@@ -3,6 +3,7 @@ defaults:
   - population: normal
   - field: ladder
   - padding: hopeless
+  - format: single
   - experiment: null
   - override hydra/hydra_logging: none
   - override hydra/job_logging: none
@@ -18,6 +19,13 @@ windows:
   correlation: 0.5  # between consecutive windows of a series
   persistence: 0.3  # the share of noise variance that lasts through a series
   count_as_series: false
+
+clusters:
+  size: 1  # series that come from one source
+  correlation: 0.3  # the share of an entry's noise variance that they have in common
+  ignored: false
+
+prizes: 1
 
 procedures: [nemenyi]
 alpha: 0.05

@@ -1,6 +1,7 @@
-"""One setting of a sweep: a population, a field and a padding, over a grid of sizes."""
+"""One setting of a sweep: a population, a field, a padding and a format, over a grid of sizes."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 from typing import Annotated, Any, Self, TypeVar
@@ -8,8 +9,11 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from deadheat.analysis.procedures.registry import PROCEDURES
-from deadheat.analysis.tallies import flips
 from deadheat.simulate.engine.counters import COUNTERS
+from deadheat.simulate.formats.public_private import PublicPrivate
+from deadheat.simulate.formats.single import Single
+from deadheat.simulate.formats.stages import Stages
+from deadheat.simulate.populations.clusters import Clusters
 from deadheat.simulate.populations.fields import FIELDS
 from deadheat.simulate.populations.noise import Correlated, Normal
 from deadheat.simulate.populations.paddings import Clones, Padding
@@ -25,6 +29,7 @@ MAX_CELLS = 20_000
 MAX_REPLICATIONS = 10**9
 MAX_ERRORS = 10**14
 
+AnyFormat = Annotated[Single | Stages | PublicPrivate, Field(discriminator="name")]
 Item = TypeVar("Item")
 OneOrMore = Annotated[
     tuple[Item, ...],
@@ -60,6 +65,9 @@ class Design(Settings):
     n_padding: OneOrMore[Annotated[int, Field(ge=0, le=MAX_ENTRIES)]]
     n_windows: OneOrMore[Annotated[int, Field(ge=1, le=MAX_WINDOWS)]]
     windows: WindowSettings
+    clusters: Clusters = Clusters()
+    format: AnyFormat = Single()
+    prizes: int = Field(default=1, ge=1)
     procedures: OneOrMore[str]
     alpha: float = Field(ge=1e-12, lt=1)
     replications: int = Field(ge=2, le=MAX_REPLICATIONS)
@@ -80,31 +88,62 @@ class Design(Settings):
         axes = (self.gap, self.n_models, self.n_series, self.n_padding, self.n_windows)
         entries = self.n_models[-1] + self.n_padding[-1]
         rows = self.n_series[-1] * (self.n_windows[-1] if self.windows.count_as_series else 1)
+        errors = (entries + self.format.extra_draws(entries)) * rows * self.replications
         for size, limit, what in [
             (math.prod(len(axis) for axis in axes), MAX_CELLS, "cells in the grid"),
             (entries, MAX_ENTRIES, "entries (n_models plus n_padding)"),
             (rows, MAX_SERIES, "rows (n_series times n_windows)"),
-            (entries * rows * self.replications, MAX_ERRORS, "simulated errors in one cell"),
+            (errors, MAX_ERRORS, "simulated errors in one cell"),
         ]:
             if size > limit:
                 raise ValueError(f"This asks for {size:,.0f} {what}; the limit is {limit:,}.")
+        rows = self.scenarios[-1].rows(self.n_series[-1])
         for kind in self.tallies:
-            if reason := COUNTERS[kind].limit(entries, rows):
+            if reason := COUNTERS[self.format.counted(kind)].limit(entries, rows):
                 raise ValueError(reason)
-        if "flips" in self.tallies:
-            flips.count_vectors(flips.IN_SIMULATION, self.alpha)  # refuses an alpha out of reach
-        if isinstance(self.population, Pilot) and self.windows.count_as_series:
-            raise ValueError("A pilot table has no windows to count as series.")
-        if isinstance(self.padding, Clones) and self.padding.of > self.n_models[0]:
-            raise ValueError(
-                f"padding.of={self.padding.of}: there are only {self.n_models[0]} models to copy."
-            )
         return self
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if reason := next(filter(None, self._refusals()), None):
+            raise ValueError(reason)
+        return self
+
+    def _refusals(self) -> Iterator[str | None]:
+        scenario, n_models, n_series = self.scenarios[0], self.n_models[0], self.n_series[0]
+        if self.windows.count_as_series and isinstance(self.population, Pilot):
+            yield "A pilot table has no windows to count as series."
+        if self.windows.count_as_series and self.clusters.size > 1:
+            yield "windows.count_as_series needs clusters.size=1: make one mistake at a time."
+        if self.population.cluster_size > 1 and self.clusters.size > 1:
+            yield (
+                "The pilot has clusters of its own. Leave out clusters.size, or add "
+                "+population.reading.cluster=none."
+            )
+        if isinstance(self.padding, Clones) and self.padding.of > n_models:
+            yield f"padding.of={self.padding.of}: there are only {n_models} models to copy."
+        if self.prizes >= n_models:
+            yield f"{self.prizes} prizes need more than {n_models} models."
+        if (n_clusters := scenario.n_clusters(n_series)) < (fewest := self.format.fewest_clusters):
+            size = scenario.cluster_size
+            has = f"{n_series:,} series in clusters of {size:.3g} make" if size > 1 else "there are"
+            unit = "clusters" if size > 1 else "series"
+            yield f"{self.format.described} needs {fewest:,} {unit} or more; {has} {n_clusters:,}."
+        level = self.format.smallest_alpha(self.alpha)
+        for procedure in map(PROCEDURES.__getitem__, self.procedures):
+            yield self.format.refusal(procedure, n_models)
+            if level < procedure.smallest_alpha:
+                first = " at the first look" * (level < self.alpha)
+                yield (
+                    f"The {procedure.title.lower()} needs an alpha of at least "
+                    f"{procedure.smallest_alpha:g}, not {level:g}{first}."
+                )
 
     @cached_property
     def scenarios(self) -> list[Scenario]:
+        population, field = self.population, self.field.name
         return [
-            Scenario(self.population, self.field.name, gap, self.padding, windows)
+            Scenario(population, field, gap, self.padding, windows, self.clusters, self.prizes)
             for gap in self.gap
             for windows in (Windows(count, **dict(self.windows)) for count in self.n_windows)
         ]

@@ -1,5 +1,6 @@
 """From a design's sums to the rows of `results.csv`."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,31 +14,55 @@ KEYS = ["population", "field", "gap", "padding", "n_models", "n_series", "n_padd
 VALUES = ["measure", "estimate", "mcse", "replications"]
 
 
+# The idealised competition. Runs of format 1 knew no other, and have no columns for these.
+IDEAL = {
+    "format": "single",
+    "prizes": 1,
+    "clusters.size": 1,
+    "clusters.correlation": 0.3,
+    "clusters.ignored": False,
+}
+
+
 def other_settings(design: Design) -> dict[str, Any]:
-    """The settings that have a column only when they vary, by their keys in the config."""
+    """The settings that have a column only when it tells something, by their keys in the config."""
     settings: dict[str, Any] = {"alpha": design.alpha, "seed": design.seed}
-    for group in ("population", "padding", "windows"):
+    settings |= {"format": design.format.name, "prizes": design.prizes}
+    for group in ("population", "padding", "windows", "clusters", "format"):
         for key, value in getattr(design, group).model_dump(exclude={"name", "kind"}).items():
-            settings[f"{group}.{key}"] = str(list(value)) if isinstance(value, tuple) else value
+            is_plain = not isinstance(value, tuple) and key != "who"  # `who` mixes two types
+            text = str(list(value) if isinstance(value, tuple) else value)
+            settings[f"{group}.{key}"] = value if is_plain else text
     return settings
+
+
+def _measured(design: Design, sums: np.ndarray) -> dict[str, np.ndarray]:
+    """By measure, 2 x scenarios x cells x procedures: estimates and their errors, or NaN."""
+    n_series, n_models, n_padding = np.array(design.cells).T[..., None]
+    n_entries = n_models + n_padding
+    simulated = np.moveaxis(np.array(estimates(sums, n_entries, n_series)), -1, 0)
+    found = {"critical_distance": np.full_like(simulated[0], np.nan)}
+    found |= dict(zip(MEASURES, simulated, strict=True))
+    if "nemenyi" in design.procedures:
+        distances = found["critical_distance"][..., design.procedures.index("nemenyi")]
+        for (s, scenario), (c, cell) in product(
+            enumerate(design.scenarios), enumerate(design.cells)
+        ):
+            if deciding := design.format.deciding(scenario, cell.n_series):
+                n_rows = scenario.rows(deciding)
+                distances[:, s, c] = critical_distance(cell.n_entries, n_rows, design.alpha), 0
+    in_full = np.array([n_entries * n_series, 0 * n_series])[:, None]
+    found["evaluations"] = np.where(np.isnan(found["evaluations"]), in_full, found["evaluations"])
+    if design.prizes == 1:
+        found["podium_right"] = found["best_leads"]
+    return found
 
 
 def design_rows(design: Design, sums: np.ndarray) -> pd.DataFrame:
     """One row for each measure that applies, with a column for every setting."""
-    distances = np.zeros((*sums.shape[:3], 1))
-    applies = np.concatenate([distances > 0, sums[..., 0] > 0], axis=-1)
-    if "nemenyi" in design.procedures:
-        nemenyi = design.procedures.index("nemenyi")
-        applies[:, :, nemenyi, 0] = True
-        distances[:, :, nemenyi, 0] = [
-            [
-                critical_distance(cell.n_entries, each.windows.rows(cell.n_series), design.alpha)
-                for cell in design.cells
-            ]
-            for each in design.scenarios
-        ]
-    estimate, mcse = estimates(sums)
-    scenario, cell, procedure, measure = np.nonzero(applies)
+    found = _measured(design, sums)
+    estimate, mcse = np.stack(list(found.values()), axis=-1)
+    scenario, cell, procedure, measure = applies = np.nonzero(~np.isnan(estimate))
     n_series, n_models, n_padding = np.array(design.cells)[cell].T
     columns = {
         "population": design.population.name,
@@ -48,9 +73,9 @@ def design_rows(design: Design, sums: np.ndarray) -> pd.DataFrame:
         "n_series": n_series,
         "n_padding": n_padding,
         "procedure": np.array(design.procedures, object)[procedure],
-        "measure": np.array(["critical_distance", *MEASURES], object)[measure],
-        "estimate": np.concatenate([distances, estimate], axis=-1)[applies],
-        "mcse": np.concatenate([0 * distances, mcse], axis=-1)[applies],
+        "measure": np.array(list(found), object)[measure],
+        "estimate": estimate[applies],
+        "mcse": mcse[applies],
         "replications": design.replications,
         "n_windows": np.array([each.windows.n_windows for each in design.scenarios])[scenario],
     }
@@ -69,12 +94,16 @@ def combined(frames: list[pd.DataFrame]) -> pd.DataFrame:
 
 
 def results_table(rows: pd.DataFrame) -> pd.DataFrame:
-    """`rows` with only those extra columns that tell rows apart."""
+    """`rows` with only those extra columns that tell rows apart, or from the `IDEAL`."""
     extra = [name for name in rows.columns if name not in KEYS + VALUES]
-    return rows[KEYS + VALUES + [name for name in extra if _varies(rows, name)]]
+    return rows[KEYS + VALUES + [name for name in extra if _tells(rows, name)]]
 
 
-def _varies(table: pd.DataFrame, name: str) -> bool:
+def _tells(table: pd.DataFrame, name: str) -> bool:
+    if name in IDEAL:
+        return bool((table[name].to_numpy() != IDEAL[name]).any())
+    if name.startswith("format."):
+        return True
     if table[name].nunique() < 2:
         return False
     group = name.partition(".")[0]

@@ -121,11 +121,13 @@ def test_a_measure_keeps_its_fractions(monkeypatch):
     def share(outcome):
         return outcome.verdict.contenders.mean(axis=1)
 
-    monkeypatch.setitem(MEASURES, "share", Measure("Share", share, decimals=4))
+    monkeypatch.setitem(
+        MEASURES, "share", Measure("Share", share, unit=lambda entries, series: 1e-4)
+    )
     results = deadheat.sweep(**SMALL).set_index("measure")[["estimate", "mcse"]]
     np.testing.assert_allclose(4 * results.loc["share"], results.loc["n_contenders"])
-    for decimals, message in [(0, "takes fractions"), (9, "too large")]:
-        monkeypatch.setitem(MEASURES, "share", Measure("Share", share, decimals=decimals))
+    for unit, message in [(None, "takes fractions"), (lambda *sizes: 1e-9, "too large")]:
+        monkeypatch.setitem(MEASURES, "share", Measure("Share", share, unit=unit))
         with pytest.raises(ValueError, match=message):
             deadheat.sweep(**SMALL)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -15,6 +16,9 @@ from numba.core import event
 from deadheat.analysis.compiled.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_SHARED: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# A way in from Python takes long to compile, and counting references to arrays slows every call.
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True, "_nrt": False}
 
 
 @cache
@@ -23,11 +27,14 @@ def _stamp(module: str) -> str:
     names = vars(sys.modules[module])
     compiled = [value for value in names.values() if type(value).__module__.startswith("numba")]
     lenders = {getattr(value, "__module__", "") for value in compiled} - {module}
+    lenders |= {value.__name__ for value in names.values() if isinstance(value, ModuleType)}
     borrowed = "".join(_stamp(name) for name in sorted(lenders) if name.startswith("deadheat."))
     return sha256(Path(names["__file__"]).read_bytes() + borrowed.encode()).hexdigest()[:8]
 
 
-def kernel(function: Function, around: Callable[..., Any] | None = None) -> Function:
+def kernel(
+    function: Function, around: Callable[..., Any] | None = None, **options: Any
+) -> Function:
     """Compile on first use, keep the machine code on disk, and release the GIL.
 
     Arithmetic stays IEEE-exact, so infinities in users' tables are safe. A kernel that is made
@@ -36,7 +43,7 @@ def kernel(function: Function, around: Callable[..., Any] | None = None) -> Func
     parts: list[Any] = [function] if around is None else [function, around]
     if around is not None:  # or the linker could take one such kernel for another
         function.__qualname__ += f"_{around.__name__}"
-    compiled: Any = njit(function, nogil=True, error_model="numpy")
+    compiled: Any = njit(function, nogil=True, **_SHARED, **options)
     # Only this package's own top-level functions are sure to be the same in the next run.
     if around is None or (
         around.__module__.startswith("deadheat.") and around.__qualname__.isidentifier()
@@ -47,9 +54,17 @@ def kernel(function: Function, around: Callable[..., Any] | None = None) -> Func
     return cast(Function, compiled)
 
 
+def inner(function: Function) -> Function:
+    """A kernel that only other kernels call, and that makes no array."""
+    return kernel(function, None, **_INNER)
+
+
 def inlined(function: Function) -> Function:
-    """A small piece of a kernel, compiled into its callers so that their loops vectorise."""
-    return cast(Function, njit(function, forceinline=True, error_model="numpy"))
+    """A small piece of a kernel, compiled into its callers so that their loops vectorise.
+
+    Like an `inner` kernel, it makes no array.
+    """
+    return cast(Function, njit(function, forceinline=True, **_SHARED, **_INNER))
 
 
 class _CompileNotice(event.Listener):

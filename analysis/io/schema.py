@@ -14,7 +14,7 @@ from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io import names
 from deadheat.analysis.io.dates import holds_dates
 from deadheat.analysis.io.frame import Frame
-from deadheat.analysis.options import NO_CLUSTERS, ReadOptions
+from deadheat.analysis.options import NO_CLUSTERS, SOME_CLUSTERS, ReadOptions
 from deadheat.analysis.spelling import identity, key
 from deadheat.analysis.wording import listing, printable
 
@@ -138,7 +138,7 @@ def with_flags(frame: Frame, known: Schema, options: ReadOptions) -> tuple[Frame
     roles: dict[str, Any] = {
         r: frame.require(n) for r in single if (n := getattr(options, f"{r}_col"))
     }
-    if options.cluster not in (None, NO_CLUSTERS):
+    if options.cluster not in (None, NO_CLUSTERS, SOME_CLUSTERS):
         roles["cluster"] = frame.require(options.cluster)
     several = {
         "series": [options.series_col],

@@ -14,25 +14,32 @@ import numpy as np
 from deadheat.analysis.compiled.jit import inlined, kernel
 from deadheat.analysis.procedures import flip_tests
 from deadheat.analysis.procedures.roster import Roster
-from deadheat.analysis.procedures.verdicts import Verdict
+from deadheat.analysis.procedures.verdicts import Survivors
 from deadheat.analysis.tallies import flips
 from deadheat.analysis.tallies.differences import FlipTally
 from deadheat.analysis.wording import level, listing
 
 
 @dataclass(frozen=True, eq=False)
-class SetVerdict(Verdict):
-    """`exits` is batch x entries: the smallest alpha at which each entry would drop out."""
+class SetVerdict(Survivors):
+    """The flips are made when a claim is first asked for."""
 
-    exits: np.ndarray
+    tally: FlipTally
     alpha: float
+    guard: flip_tests.Guard
+
+    @cached_property
+    def exits(self) -> np.ndarray:
+        """Batch x entries: the smallest alpha at which each entry would drop out."""
+        return self._p_values(0.0)
 
     @cached_property
     def contenders(self) -> np.ndarray:
-        return self.exits > self.alpha
+        is_alone = len(self.scores) == 1  # a real table, whose p-values will be shown too
+        return (self.exits if is_alone else self._p_values(self.alpha)) > self.alpha
 
-    def false_claim(self, truth: np.ndarray) -> np.ndarray:
-        return np.asarray(~self.contenders[:, truth == truth.min()].all(axis=1))
+    def _p_values(self, only_about: float) -> np.ndarray:
+        return _p_values(*flip_tests.arguments(self.tally, self.alpha, self.guard), only_about).T
 
     def sentence(self, roster: Roster, title: str, measure: str) -> str:
         kept = roster.names(self.contenders[0])
@@ -46,7 +53,7 @@ class SetVerdict(Verdict):
 
 
 def judge(tally: FlipTally, alpha: float, guard: flip_tests.Guard = flip_tests.USUAL) -> SetVerdict:
-    return SetVerdict(tally.means, _p_values(*flip_tests.arguments(tally, alpha, guard)).T, alpha)
+    return SetVerdict(tally.means, tally, alpha, guard)
 
 
 @kernel
@@ -55,34 +62,41 @@ def _p_values(
     squares: np.ndarray,
     bundles: np.ndarray,
     slots: np.ndarray,
-    phantoms: np.ndarray,
+    phantom_share: float,
     discount: float,
+    only_about: float,
 ) -> np.ndarray:
-    """Entries x batch. The order of exits needs no flips; they only say where the exits stop."""
+    """Entries x batch. The order of exits needs no flips; they only say where the exits stop.
+
+    If `only_about` is an alpha and not 0, the p-values merely lie on the right side of it.
+    """
     (n_tables, n_entries), n_vectors = sums.shape, len(slots)
+    enough = int(only_about * n_vectors) + 1 if only_about else n_vectors  # to keep an entry in
     p_values = np.empty((n_entries, n_tables))
     weights = np.zeros((n_entries, n_entries), bundles.dtype)
     t, worst, heights = np.zeros(weights.shape), np.empty(n_entries), np.empty(n_entries)
     order, rivals = np.empty(n_entries, np.int64), np.empty(n_entries, np.int64)
     counts = np.empty(n_entries, np.int64)
-    flipped = np.empty((n_entries, n_vectors), bundles.dtype)
+    flipped, room = flips.room_for(bundles, n_vectors), flip_tests.room_for_pairs(n_entries)
     for b in range(n_tables):
-        for i in range(n_entries):
-            flips.flip(bundles[b, i], slots, flipped[i])
-        flip_tests.fill_statistics(sums[b], squares[b], phantoms[b], discount, weights, t)
-        _find_exits(t, worst, rivals, order, heights)
-        flip_tests.count_higher(flipped, weights, order, heights, -1, counts)
+        flips.flip_all(bundles[b], slots, flipped)
+        flip_tests.fill_statistics(sums[b], squares[b], phantom_share, discount, room, weights, t)
         leader, verified = sums[b].argmin(), 0
         for i in range(n_entries):
-            if i != leader and verified < n_vectors:
+            if i != leader and verified < enough:
                 own = flip_tests.count_for_a_pair(
                     flipped, i, leader, weights[i, leader], t[i, leader]
                 )
                 verified = max(verified, own)
-        most = 0
-        for step in range(n_entries):  # an entry leaves only if all before it did
-            most = max(most, counts[step])
-            p_values[order[step], b] = min(most, verified) / n_vectors
+        if only_about and verified < enough:
+            p_values[:, b] = 0
+        else:
+            _find_exits(t, worst, rivals, order, heights)
+            flip_tests.count_higher(flipped, weights, order, heights, -1, enough, counts)
+            most = 0
+            for step in range(n_entries):  # an entry leaves only if all before it did
+                most = max(most, counts[step])
+                p_values[order[step], b] = min(most, verified) / n_vectors
         p_values[leader, b] = 1
     return p_values
 

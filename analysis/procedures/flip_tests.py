@@ -13,16 +13,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import inlined
-from deadheat.analysis.compiled.simd import absolute, count_true, load, where
+from deadheat.analysis.compiled.jit import inlined, kernel
+from deadheat.analysis.compiled.simd import HAS_AVX512, absolute, cast, count_true, load, where
 from deadheat.analysis.tallies import flips
-from deadheat.analysis.tallies.differences import FlipTally, MomentTally
+from deadheat.analysis.tallies.differences import FlipTally
 
 FULL_UP_TO, FADING = 20, 1.75  # on more series, the discount falls as this power of their number
 MOST_PHANTOM = 8  # times a pair's own squares
 OUT_OF_REACH = 4.0  # an equal rival's plain T passes this with a chance below exp(-8) (Hoeffding)
 ROUND_OFF = 1e-5  # a flipped statistic this close below the observed one equals it
-_AT_ONCE = 32  # sign vectors whose statistics fit in registers
+_AT_ONCE = 64 if HAS_AVX512 else 32  # sign vectors whose statistics fit in registers
+# The table as it stands always counts, whatever the round-off.
+_FLOOR = np.array([np.inf] + [0] * (2 * _AT_ONCE - 1), np.float32)
 
 
 class Guard(NamedTuple):
@@ -37,49 +39,78 @@ USUAL, NO_GUARD = Guard(), Guard(0, 0)
 
 def arguments(
     tally: FlipTally, alpha: float, guard: Guard = USUAL
-) -> tuple[Any, Any, Any, Any, Any, float]:
-    """What the kernels take: sums, squares, bundles, slots, phantom squares and the discount."""
+) -> tuple[Any, Any, Any, Any, float, float]:
+    """What the kernels take: sums, squares, bundles, slots, the phantoms' share, the discount."""
     slots = flips.slots(flips.count_vectors(tally.n_vectors, alpha), tally.seed)
     sums, squares = np.ascontiguousarray(tally.sums), np.ascontiguousarray(tally.squares)
-    phantoms = guard.phantom_series / tally.n_series * _typical(tally)
     discount = guard.discount * min(FULL_UP_TO / tally.n_series, 1.0) ** FADING
-    return sums, squares, tally.bundles, slots, phantoms, discount
+    return sums, squares, tally.bundles, slots, guard.phantom_series / tally.n_series, discount
 
 
-def _typical(tally: MomentTally) -> np.ndarray:
+@kernel
+def room_for_pairs(n_entries: int) -> np.ndarray:
+    """Working space for `fill_statistics`."""
+    return np.empty(n_entries * (n_entries + 1) // 2 + _AT_ONCE)
+
+
+@inlined
+def _typical(sums: np.ndarray, squares: np.ndarray, room: np.ndarray) -> float:
     """The median squares of pairs within reach of first place: hopeless entries have no say."""
-    first, second = np.triu_indices(tally.n_entries, 1)
-    sums, squares = tally.sums.T, tally.squares.transpose(1, 2, 0)
-    in_reach = np.empty(sums.shape, bool)
-    for entry, own in enumerate(sums):
-        deficits = np.maximum(own - sums, 0)
-        beaten = deficits**2 > OUT_OF_REACH**2 * squares[entry]
-        beaten[entry] = False
-        in_reach[entry] = ~beaten.any(axis=0)
-    pairs = squares[first, second]
-    counted = in_reach[first] & in_reach[second] & (pairs > 0)
-    ordered = np.where(counted, pairs, 0).T.copy()
-    ordered.sort()  # the pairs that count come last
-    return ordered[np.arange(len(ordered)), -1 - counted.sum(axis=0) // 2]
+    in_reach, pairs, n_pairs = room[: len(sums)], room[len(sums) :], np.uint64(0)
+    for i in range(len(sums)):
+        n_ahead = 0
+        for j in range(len(sums)):
+            deficit = sums[i] - sums[j]
+            n_ahead += (deficit > 0) & (deficit * deficit > OUT_OF_REACH**2 * squares[i, j])
+        in_reach[i] = n_ahead == 0
+        for j in range(0 if n_ahead else i):
+            pairs[n_pairs] = squares[i, j]
+            n_pairs += np.uint64((in_reach[j] > 0) & (squares[i, j] > 0))
+    return _lower_median(pairs, int(np.int64(n_pairs)))
+
+
+@inlined
+def _lower_median(values: np.ndarray, count: int) -> float:
+    """Of the first `count` values, which are positive. It takes some room after them.
+
+    Counting against a moving bar vectorises, where partitioning would branch at every value.
+    """
+    low, high, wanted = 0.0, 0.0, (count + 1) // 2
+    for i in range(count):
+        high = max(high, values[i])
+    for i in range(_AT_ONCE):
+        values[count + i] = np.inf
+    bar = high / 2
+    while low < bar < high:
+        n_up_to = 0
+        for first in range(0, count, _AT_ONCE):
+            n_up_to += _AT_ONCE - count_true(bar < load(values, (first,), _AT_ONCE))
+        low, high = (low if n_up_to > wanted else bar), (high if n_up_to < wanted else bar)
+        bar = (low + high) / 2
+    median = 0.0
+    for i in range(count):
+        median = max(median, values[i] * (values[i] <= high))
+    return median
 
 
 @inlined
 def fill_statistics(
     sums: np.ndarray,
     squares: np.ndarray,
-    phantom: float,
+    phantom_share: float,
     discount: float,
+    room: np.ndarray,
     weights: np.ndarray,
     t: np.ndarray,
 ) -> None:
     """`t[i, j]` is the evidence that i is worse than j; `weights` turn a pair's sum into its T."""
+    phantom = phantom_share * _typical(sums, squares, room)
     for i in range(len(sums)):
-        for j in range(i):
+        for j in range(len(sums)):
             own = squares[i, j]
             weight = 1 / np.sqrt(own + min(phantom, MOST_PHANTOM * own)) if own > 0 else 0
-            weights[i, j] = weights[j, i] = weight
-            lead, cut = sums[i] - sums[j], discount * np.sqrt(own)
-            t[i, j], t[j, i] = (lead - cut) * weight, (-lead - cut) * weight
+            weights[i, j], t[i, j] = weight, (sums[i] - sums[j] - discount * np.sqrt(own)) * weight
+        weights[i, i] = t[i, i] = 0
 
 
 @inlined
@@ -89,18 +120,18 @@ def count_higher(
     order: np.ndarray,
     heights: np.ndarray,
     hub: int,
+    enough: int,
     counts: np.ndarray,
 ) -> None:
     """For each step of `order`, count the sign vectors whose largest |T| reaches its height.
 
     Going from the last step to the first, each adds its entry's pairs to the running maxima: that
-    with the `hub` or, if the hub is negative, those with every later entry.
+    with the `hub` or, if the hub is negative, those with every later entry. Counting stops
+    once the first step has `enough`.
     """
     counts[:] = 0
-    floor = np.zeros(2 * _AT_ONCE, flipped.dtype)
-    floor[0] = np.inf  # the table as it stands always counts, whatever the round-off
     for first in range(0, flipped.shape[1], _AT_ONCE):
-        peaks = load(floor, (min(first, _AT_ONCE),), _AT_ONCE)
+        peaks = cast(load(_FLOOR, (min(first, _AT_ONCE),), _AT_ONCE), flipped.dtype)
         for step in range(len(order) - 1, -1, -1):
             entry = np.uint64(order[step])
             own = load(flipped, (entry, first), _AT_ONCE)
@@ -109,6 +140,8 @@ def count_higher(
                 t = absolute(own - load(flipped, (rival, first), _AT_ONCE)) * weights[entry, rival]
                 peaks = where(peaks < t, t, peaks)
             counts[step] += _AT_ONCE - count_true(peaks < heights[step] * (1 - ROUND_OFF))
+        if counts[0] >= enough:
+            break
 
 
 @inlined

@@ -26,23 +26,22 @@ def _count_shown(
     squares: np.ndarray,
     bundles: np.ndarray,
     slots: np.ndarray,
-    phantoms: np.ndarray,
+    phantom_share: float,
     discount: float,
     alpha: float,
 ) -> np.ndarray:
     """For each entry, how many rivals are shown to be better, and how many to be worse."""
     n_entries, n_vectors = sums.shape[1], len(slots)
     weights, t = np.zeros((n_entries, n_entries), bundles.dtype), np.zeros((n_entries, n_entries))
-    flipped = np.empty((n_entries, n_vectors), bundles.dtype)
-    for i in range(n_entries):
-        flips.flip(bundles[0, i], slots, flipped[i])
-    flip_tests.fill_statistics(sums[0], squares[0], phantoms[0], discount, weights, t)
+    flipped, room = flips.room_for(bundles, n_vectors), flip_tests.room_for_pairs(n_entries)
+    flips.flip_all(bundles[0], slots, flipped)
+    flip_tests.fill_statistics(sums[0], squares[0], phantom_share, discount, room, weights, t)
     shown, counts = np.zeros((2, n_entries), np.int64), np.empty(n_entries, np.int64)
     for entry in range(n_entries):
         heights = np.maximum(t[entry], t[:, entry])
         order = np.argsort(-heights)
         heights = heights[order]
-        flip_tests.count_higher(flipped, weights, order, heights, entry, counts)
+        flip_tests.count_higher(flipped, weights, order, heights, entry, n_vectors, counts)
         for step in range(n_entries):
             if counts[step] > alpha * n_vectors:
                 break

@@ -84,6 +84,15 @@ class Verdict(ABC):
 
 
 @dataclass(frozen=True, eq=False)
+class Survivors(Verdict):
+    """It claims only that the entries which it dropped are not the best."""
+
+    def false_claim(self, truth: np.ndarray) -> np.ndarray:
+        assert self.contenders is not None
+        return np.asarray(~self.contenders[:, truth == truth.min()].all(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
 class DistanceVerdict(Verdict):
     """Two entries differ when their scores are more than `distance` apart."""
 

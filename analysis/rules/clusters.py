@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.exceptions import InputError
-from deadheat.analysis.options import NO_CLUSTERS
+from deadheat.analysis.options import NO_CLUSTERS, SOME_CLUSTERS
+from deadheat.analysis.questions import Ambiguity, Choice
+from deadheat.analysis.spelling import key
 from deadheat.analysis.tables.errors import CLUSTER, ErrorTable
 from deadheat.analysis.tables.labels import encode, sums_by
 from deadheat.analysis.tallies.scale import rescale
@@ -23,6 +25,16 @@ def with_clusters(table: ErrorTable, column: str | None) -> ErrorTable:
     """As `column` says or, by default, by the grouping that matters most."""
     if column == NO_CLUSTERS:
         return grouped(table, None, None)
+    if column == SOME_CLUSTERS:
+        named = next((name for name in table.labels if key(name) == "cluster"), None)
+        if (table := with_clusters(table, named and (table.cluster or named))).cluster:
+            return table
+        raise Ambiguity(
+            "The series should come in clusters, but no grouping stands out. Name the column that "
+            "holds them, or add one called cluster.",
+            *(Choice(f"{name} marks related series", cluster=name) for name in table.labels),
+            Choice("the series are in fact unrelated", cluster=NO_CLUSTERS),
+        )
     if column or CLUSTER in table.labels:
         labels = table.labels.get(CLUSTER, table.labels.get(column or ""))
         if labels is None or len(encode(labels)[1]) < 2:

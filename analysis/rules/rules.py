@@ -7,18 +7,19 @@ import numpy as np
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.keywords import Options
-from deadheat.analysis.options import Judging, Settling
+from deadheat.analysis.options import Judging, Settling, Staged
 from deadheat.analysis.rules.clusters import with_clusters
 from deadheat.analysis.rules.entries import choose_models
 from deadheat.analysis.rules.gaps import name_cells, settle_missing
 from deadheat.analysis.rules.rounds import average_rounds
 from deadheat.analysis.scoring.one_series import WindowLosses
 from deadheat.analysis.tables.errors import ErrorTable, check_size
+from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
 from deadheat.analysis.tallies.counting import merge_roundoff
 from deadheat.analysis.wording import counted, listing, printable
 
 
-class Choices(Settling, Judging, total=False):
+class Choices(Settling, Judging, Staged, total=False):
     pass
 
 
@@ -29,6 +30,25 @@ class Rules(Options):
     """
 
     group = Choices
+
+    @property
+    def look(self) -> tuple[int, int] | None:
+        """Which of how many planned looks this is."""
+        look, _, n_looks = (self.stage or "").partition("/")
+        return (int(look), int(n_looks)) if self.stage else None
+
+    def level(self, n_models: int) -> float:
+        """Alpha or, at a planned look, its part of alpha."""
+        if self.look is None:
+            return self.alpha
+        from deadheat.analysis.procedures import looks
+
+        if (level := looks.level(*self.look, n_models, self.alpha)) < SMALLEST_FLIP_ALPHA:
+            raise InputError(
+                f"Look {self.stage} would test at {level:g}, below the least level of "
+                f"{SMALLEST_FLIP_ALPHA:g}. Plan fewer looks, or a larger alpha."
+            )
+        return level
 
     def settle(self, table: ErrorTable, ignored: Collection[str] = ()) -> ErrorTable:
         """The table with lower better, the chosen models, no gap, and a row for each series."""

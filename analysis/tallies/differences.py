@@ -3,7 +3,8 @@
 Sums may leave out any amount that all entries share on a series: only differences matter.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -27,6 +28,11 @@ class MomentTally:
     def means(self) -> np.ndarray:
         return self.sums / self.n_series
 
+    def among(self, tables: np.ndarray, entries: np.ndarray) -> Self:
+        """Of some `tables` of the batch, each with the entries in its row of `entries`."""
+        sums = self.sums[tables[:, None], entries]
+        return replace(self, sums=sums, squares=pairs_among(self.squares, tables, entries))
+
 
 @dataclass(frozen=True, eq=False)
 class FlipTally(MomentTally):
@@ -39,12 +45,24 @@ class FlipTally(MomentTally):
     n_vectors: int
     seed: int
 
+    def among(self, tables: np.ndarray, entries: np.ndarray) -> Self:
+        bundles = self.bundles[tables[:, None], entries]
+        return replace(super().among(tables, entries), bundles=bundles)
+
 
 @dataclass(frozen=True, eq=False)
 class TableTally:
     """`values` is batch x entries x series: the whole table, which Wilcoxon's test needs."""
 
     values: np.ndarray
+
+    def among(self, tables: np.ndarray, entries: np.ndarray) -> Self:
+        return replace(self, values=self.values[tables[:, None], entries])
+
+
+def pairs_among(pairs: np.ndarray, tables: np.ndarray, entries: np.ndarray) -> np.ndarray:
+    """`pairs` is batch x entries x entries."""
+    return pairs[tables[:, None, None], entries[:, :, None], entries[:, None]]
 
 
 def batch_last(values: np.ndarray) -> np.ndarray:

@@ -10,16 +10,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import kernel
-from deadheat.analysis.compiled.simd import cast, load, store
+from deadheat.analysis.compiled.jit import inlined, inner, kernel
+from deadheat.analysis.compiled.simd import cast, fma, load, store
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
 
 ON_A_TABLE, IN_SIMULATION = 2**14, 2**9
 MOST_VECTORS = 2**17
-FEWEST_IN_TAIL = 5  # of the vectors, at least this many lie beyond the critical value
+FEWEST_IN_TAIL = 4  # of the vectors, at least this many lie beyond the critical value
 
 _BLOCK = 16
+_TOGETHER = 6  # entries that share the look-up of a slot
 _SIGNS = np.float32(-1) ** np.bitwise_count(np.arange(_BLOCK)[:, None] & np.arange(_BLOCK))
 
 
@@ -40,19 +41,50 @@ def slots(n_vectors: int, seed: int) -> np.ndarray:
 
 
 @kernel
-def flip(bundles: np.ndarray, slots: np.ndarray, sums: np.ndarray) -> None:
-    """Fill `sums` with the bundles' sum under each sign vector."""
-    sums[:] = 0
-    # A table of signs serves a slot's last four bits, so the passes below move whole blocks.
-    for bundle in range(len(bundles)):
-        signs = cast(load(_SIGNS, (slots[bundle] % _BLOCK, 0), _BLOCK), sums.dtype)
-        at = (slots[bundle] // _BLOCK * _BLOCK,)
-        store(sums, at, load(sums, at, _BLOCK) + signs * bundles[bundle])
+def room_for(bundles: np.ndarray, n_vectors: int) -> np.ndarray:
+    """Entries x vectors for `flip_all`, on a cache line's edge, which halves the cost of a load."""
+    size = bundles.shape[-2] * n_vectors
+    spare = np.empty(size + _BLOCK, bundles.dtype)
+    start = -np.int64(spare.ctypes.data) % 64 // spare.itemsize
+    return spare[start : start + size].reshape(-1, n_vectors)
+
+
+@inner
+def flip_all(bundles: np.ndarray, slots: np.ndarray, flipped: np.ndarray) -> None:
+    """Fill each entry's row of `flipped` with its bundles' sum under each sign vector."""
+    zero = cast(load(_SIGNS, (0, 0), _BLOCK), flipped.dtype) * 0
+    for first in range(0, len(flipped), _TOGETHER):
+        stop = min(first + _TOGETHER, len(flipped))
+        for entry in range(first, stop):
+            for block in range(flipped.shape[1] // _BLOCK):
+                store(flipped, (np.uint64(entry), block * _BLOCK), zero)
+        # A table of signs serves a slot's last four bits, so the passes below move whole blocks.
+        for bundle in range(bundles.shape[1]):
+            signs = cast(load(_SIGNS, (slots[bundle] % _BLOCK, 0), _BLOCK), flipped.dtype)
+            block = slots[bundle] & -_BLOCK
+            for entry in range(np.uint64(first), np.uint64(stop)):
+                total = fma(signs, bundles[entry, bundle], load(flipped, (entry, block), _BLOCK))
+                store(flipped, (entry, block), total)
+        for entry in range(first, stop):
+            _transform(flipped[entry])
+
+
+@inlined
+def _transform(sums: np.ndarray) -> None:
+    """A pass serves two more bits of the slots or, at the end, the one that is left."""
     stride = _BLOCK
-    while stride < len(sums):
-        for block in range(len(sums) // (2 * _BLOCK)):
-            low = block * _BLOCK + (block * _BLOCK & -stride)  # the stride's own bit is clear
-            kept, flipped = load(sums, (low,), _BLOCK), load(sums, (low + stride,), _BLOCK)
-            store(sums, (low,), kept + flipped)
-            store(sums, (low + stride,), kept - flipped)
-        stride *= 2
+    while 4 * stride <= len(sums):
+        for block in range(len(sums) // (4 * _BLOCK)):
+            at = block * _BLOCK + 3 * (block * _BLOCK & -stride)  # both of those bits are clear
+            a, b = load(sums, (at,), _BLOCK), load(sums, (at + stride,), _BLOCK)
+            c, d = load(sums, (at + 2 * stride,), _BLOCK), load(sums, (at + 3 * stride,), _BLOCK)
+            store(sums, (at,), (a + b) + (c + d))
+            store(sums, (at + stride,), (a - b) + (c - d))
+            store(sums, (at + 2 * stride,), (a + b) - (c + d))
+            store(sums, (at + 3 * stride,), (a - b) - (c - d))
+        stride *= 4
+    for block in range((len(sums) - stride) // _BLOCK):
+        at = block * _BLOCK
+        kept, flipped = load(sums, (at,), _BLOCK), load(sums, (at + stride,), _BLOCK)
+        store(sums, (at,), kept + flipped)
+        store(sums, (at + stride,), kept - flipped)

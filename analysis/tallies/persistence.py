@@ -66,17 +66,22 @@ def slow_units(values: np.ndarray) -> np.ndarray:
     return fft.idct(waves[:n_units], axis=0, norm="ortho") * np.sqrt(n_rounds / n_units)
 
 
-def by_round(table: ErrorTable, scaled: Scaled, rounds: Rounds) -> np.ndarray:
-    """Rounds x models, in order of time: each model's mean on the scale, moved by that round.
+def moves(table: ErrorTable, scaled: Scaled, rounds: Rounds) -> tuple[np.ndarray, ...]:
+    """Each row's series and round, by number, and how far it moves that series' values.
 
-    On the log scale the move is to first order, so the mean over rounds is the score itself.
+    On the log scale a move is to first order, so a series' moves sum to zero.
     """
     series = pd.Index(table.series).get_indexer(pd.Index(rounds.names))[rounds.series]
     kept, models = series >= 0, [rounds.models.index(model) for model in table.models]
-    moves = rounds.deviations[kept][:, models]
+    moved = rounds.deviations[kept][:, models]
     if scaled.name == "log":
         with np.errstate(divide="ignore", invalid="ignore"):
-            moves = moves / np.abs(table.errors[series[kept]])
-    moves = np.where(np.isfinite(moves), moves, 0)  # a failure is one in every round
-    totals = sums_by(np.unique(rounds.when[kept], return_inverse=True)[1], moves)
+            moved = moved / np.abs(table.errors[series[kept]])
+    moved = np.where(np.isfinite(moved), moved, 0)  # a failure is one in every round
+    return series[kept], np.unique(rounds.when[kept], return_inverse=True)[1], moved
+
+
+def by_round(table: ErrorTable, scaled: Scaled, rounds: Rounds) -> np.ndarray:
+    """Rounds x models, in order of time: each model's mean on the scale, moved by that round."""
+    totals = sums_by(*moves(table, scaled, rounds)[1:])
     return scaled.values.mean(axis=0) + totals * len(totals) / table.n_series

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from deadheat.analysis.tallies.differences import pairs_among
+
 
 @dataclass(frozen=True, eq=False)
 class RankTally:
@@ -38,3 +40,11 @@ class WinTally:
         """A rank is one, plus the rivals that win, plus half of those that tie."""
         net_losses = self.wins.sum(axis=1) - self.wins.sum(axis=2)
         return (self.n_series * (self.wins.shape[1] + 1) + net_losses) / 2
+
+    @property
+    def ranks(self) -> RankTally:
+        """Wins do not tell how many entries share a place, so it has no correction for ties."""
+        return RankTally(self.n_series, self.rank_sums, np.zeros(len(self.wins)))
+
+    def among(self, tables: np.ndarray, entries: np.ndarray) -> "WinTally":
+        return WinTally(self.n_series, pairs_among(self.wins, tables, entries))

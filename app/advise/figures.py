@@ -6,7 +6,7 @@ from matplotlib.ticker import PercentFormatter
 
 from deadheat.analysis.figures.curves import log_axis, plot_curve
 from deadheat.analysis.figures.style import INK, MUTED, new_figure, tidy
-from deadheat.app.advise import text as text
+from deadheat.app.advise import phrases, text
 from deadheat.app.advise.sizing import Sizing
 
 CAPTION = (
@@ -36,7 +36,7 @@ def _panel(ax: Axes, advice: Sizing, size: str) -> None:
     lines = rows.groupby("procedure", sort=False)
     for style, (name, line) in enumerate(lines):
         points = line.set_index(size).rename(columns={"power": "estimate"})
-        plot_curve(ax, points, style, text.method(advice, str(name)))
+        plot_curve(ax, points, style, phrases.method(advice, str(name)))
     ax.axhline(advice.question.power, color=MUTED, linestyle="--", linewidth=1)
     here = advice.noise.effect(advice.plan.gap) if size == "effect" else getattr(advice.plan, size)
     own = rows[(rows["procedure"] == advice.plan.procedure) & (rows[size] == here)]
@@ -49,6 +49,6 @@ def _panel(ax: Axes, advice: Sizing, size: str) -> None:
     else:
         ax.locator_params(axis="x", nbins=4)
         if advice.noise.is_log:
-            ax.xaxis.set_major_formatter(lambda share, _: text.percent(share))
+            ax.xaxis.set_major_formatter(lambda share, _: phrases.percent(share))
     ax.set_xlabel(_LABELS[size])
     tidy(ax)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from deadheat.analysis.keywords import Option
-from deadheat.analysis.options import Reading, Seeded
+from deadheat.analysis.options import Reading, Ruled, Seeded
 from deadheat.analysis.procedures.registry import PROCEDURES, RECOMMENDED
 
 Count = int | None
@@ -29,8 +29,12 @@ class Asking(Seeded, total=False):
         float | str, Option("The chance with which the goal must be met.", "CHANCE", 0.8)
     ]
     goal: Annotated[
-        str, Option("sole-winner, top-pick, beat-baseline or equivalence.", default="sole-winner")
+        str,
+        Option(
+            "sole-winner, top-pick, podium, beat-baseline or equivalence.", default="sole-winner"
+        ),
     ]
+    prizes: Annotated[Count, Option("The places on the podium; 3 by default.", "N")]
     procedure: Annotated[
         str,
         Option(
@@ -44,15 +48,30 @@ class Asking(Seeded, total=False):
     windows: Annotated[
         Count, Option("Windows averaged on each series. Weighs them against more series.", "N")
     ]
-    pilot_windows: Annotated[Count, Option("Windows that the pilot's errors average.", "N")]
+    pilot_windows: Annotated[
+        Count, Option("Windows that the pilot's errors average, if it shows no rounds.", "N")
+    ]
     correlation: Annotated[
-        float | None, Option("The correlation of consecutive windows; 0.5 by default.", "R")
+        float | None, Option("The correlation of consecutive windows: the pilot's, or 0.5.", "R")
     ]
     persistence: Annotated[
         float | None,
-        Option("The noise variance that lasts through a series; 0.3 by default.", "SHARE"),
+        Option("The noise variance that lasts through a series: the pilot's, or 0.3.", "SHARE"),
+    ]
+    cluster_size: Annotated[Count, Option("Related series from each source.", "N")]
+    cluster_correlation: Annotated[
+        Amount,
+        Option("The noise variance that a source's series share: the pilot's, or 0.3.", "SHARE"),
+    ]
+    stages: Annotated[Count, Option("Judge after each of N batches, and stop beaten entries.", "N")]
+    public: Annotated[
+        Amount, Option("The series on a public board. At 100%, that board decides.", "SHARE")
+    ]
+    submissions: Annotated[Count, Option("Each team's submissions to the public board.", "N")]
+    closeness: Annotated[
+        Amount, Option("The correlation of a team's submissions; 0.5 by default.", "R")
     ]
 
 
-class AdviseKeywords(Asking, Reading, total=False):
+class AdviseKeywords(Asking, Ruled, Reading, total=False):
     pass

@@ -1,37 +1,34 @@
-"""An organiser's question, checked and turned into a plan to simulate."""
+"""An organiser's question, checked."""
 
-import math
-from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from deadheat.analysis.checks import as_share
-from deadheat.analysis.exceptions import InputError
+from deadheat.analysis.checks import MOST_LOOKS, as_share
 from deadheat.analysis.procedures.registry import as_procedure
 from deadheat.analysis.spelling import words
-from deadheat.analysis.tables.errors import ErrorTable
 from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
-from deadheat.analysis.tallies.scale import rescale
-from deadheat.app import config
 from deadheat.simulate.advice.goals import GOALS
-from deadheat.simulate.advice.plan import Plan, Size
-from deadheat.simulate.advice.power import LARGEST_GAP, cost
-from deadheat.simulate.advice.search import CLOSE, MOST_SERIES, SMALLEST_GAP
-from deadheat.simulate.design import MAX_WINDOWS, WindowSettings
-from deadheat.simulate.populations.noise import Correlated, Normal, Population
-from deadheat.simulate.populations.pilot import Pilot
-from deadheat.simulate.populations.windows import Windows
+from deadheat.simulate.advice.plan import Size
+from deadheat.simulate.advice.search import MOST_SERIES
+from deadheat.simulate.design import MAX_WINDOWS
+from deadheat.simulate.formats.base import Format
+from deadheat.simulate.formats.public_private import MAX_SUBMISSIONS, PublicPrivate
+from deadheat.simulate.formats.single import Single
+from deadheat.simulate.formats.stages import Stages
+from deadheat.simulate.populations.clusters import MAX_CLUSTER_SIZE
 from deadheat.simulate.settings import Settings, Share
 
 MOST_MODELS = 500
-FEWEST_PILOT_SERIES = 5
+PRIZES_ON_A_PODIUM = 3
 
 
 def _hyphenated(name: object) -> str:
     return words(str(name)).replace(" ", "-")
+
+
+def _if_several(count: int | None) -> int | None:
+    return None if count == 1 else count
 
 
 Number = Annotated[float, BeforeValidator(as_share)]
@@ -54,6 +51,13 @@ class Question(Settings):
     pilot_windows: WindowCount | None
     correlation: Share | None
     persistence: Share | None
+    prizes: int | None = Field(ge=1, lt=MOST_MODELS)
+    cluster_size: int | None = Field(ge=1, le=MAX_CLUSTER_SIZE)
+    cluster_correlation: Number | None = Field(ge=0, le=1)
+    stages: Annotated[int | None, Field(ge=1, le=MOST_LOOKS), AfterValidator(_if_several)]
+    public: Number | None = Field(gt=0, le=1)
+    submissions: int | None = Field(ge=1, le=MAX_SUBMISSIONS)
+    closeness: Number | None = Field(ge=0, le=1)
     seed: int = Field(ge=0, lt=2**63)
 
     @model_validator(mode="after")
@@ -69,10 +73,31 @@ class Question(Settings):
             raise ValueError(
                 "Give two of --models, --series and --effect, such as --models 10 --effect 5%."
             )
-        for name in ("pilot_windows", "correlation", "persistence"):
-            if self.windows is None and getattr(self, name) is not None:
-                raise ValueError(f"--{name.replace('_', '-')} applies only with --windows.")
+        for name, needs, applies in [
+            ("pilot_windows", "--windows", self.windows),
+            ("correlation", "--windows", self.windows),
+            ("persistence", "--windows", self.windows),
+            ("prizes", "--goal podium", self.goal == "podium"),
+            ("closeness", "--submissions", self.submissions),
+        ]:
+            if not applies and getattr(self, name) is not None:
+                raise ValueError(f"--{name.replace('_', '-')} applies only with {needs}.")
+        if self.stages and (self.public or self.submissions):
+            raise ValueError("Give --stages or a public board, not both: they are two formats.")
+        if self.stages and GOALS[self.goal].pair_test:
+            raise ValueError(f"--stages stops beaten entries, so it cannot serve {self.goal}.")
         return self
+
+    @property
+    def n_prizes(self) -> int:
+        return self.prizes or (PRIZES_ON_A_PODIUM if self.goal == "podium" else 1)
+
+    @property
+    def format(self) -> Format:
+        if self.stages:
+            return Stages(count=self.stages)
+        board = self.model_dump(include={"public", "submissions", "closeness"}, exclude_none=True)
+        return PublicPrivate(**board) if board else Single()
 
     @property
     def is_of_a_pair(self) -> bool:
@@ -84,108 +109,3 @@ class Question(Settings):
         if self.series is None or self.effect is None:
             return "n_series" if self.series is None else "gap"
         return None if self.models or self.is_of_a_pair else "n_models"
-
-
-@dataclass(frozen=True, eq=False)
-class Noise:
-    """`sd` is that of one window, on the log scale unless a `pilot` rules logs out."""
-
-    population: Population
-    sd: float
-    pilot: ErrorTable | None = None
-    is_log: bool = True
-    notes: tuple[str, ...] = ()
-
-    def gap(self, effect: float) -> float:
-        return (math.log1p(effect) if self.is_log else effect) / self.sd
-
-    def effect(self, gap: float) -> float:
-        return math.expm1(gap * self.sd) if self.is_log else gap * self.sd
-
-    @property
-    def doubt(self) -> float:
-        """The relative standard error of a pilot's variance, and so of the series needed."""
-        assert isinstance(self.population, Pilot)
-        variances = np.square(self.population.residuals).mean(axis=1)
-        return float(variances.std(ddof=1) / variances.mean() / math.sqrt(len(variances)))
-
-
-def make_plan(question: Question, pilot: ErrorTable | None, in_percent: bool) -> tuple[Plan, Noise]:
-    """The size that the question leaves open holds a placeholder."""
-    presets = _presets()
-    given = question.model_dump(include={"correlation", "persistence"}, exclude_none=True)
-    windows = WindowSettings(**presets["windows"] | given)
-    if pilot is not None:
-        noise = _from_pilot(pilot, question, windows)
-    elif question.pilot_windows is not None:
-        raise InputError("--pilot-windows applies only with --pilot.")
-    elif question.noise is not None:
-        noise = Noise(Normal(), question.noise)
-    else:
-        m3_like = Correlated(**presets["population"])
-        noise = Noise(m3_like, m3_like.pooled_sd)
-    _check_unit(question.effect, in_percent, noise.is_log)
-    goal = GOALS[question.goal]
-    plan = Plan(
-        n_models=2 if question.is_of_a_pair else question.models or 2,
-        n_series=question.series or 2,
-        gap=SMALLEST_GAP if question.effect is None else noise.gap(question.effect),
-        goal=goal,
-        procedure=goal.run_as[question.procedure],
-        population=noise.population,
-        field=question.field,
-        windows=windows,
-        n_windows=question.windows or 1,
-        alpha=question.alpha,
-        seed=question.seed,
-    )
-    _check_size(plan)
-    return plan, noise
-
-
-@cache
-def _presets() -> dict[str, Any]:
-    return config.as_dict(config.compose("sweep", ["population=m3_like"]))
-
-
-def _from_pilot(table: ErrorTable, question: Question, windows: WindowSettings) -> Noise:
-    if question.noise is not None:
-        raise InputError("Give --noise or --pilot, not both: a pilot's noise is its own.")
-    if table.n_series < FEWEST_PILOT_SERIES:
-        raise InputError(
-            f"A pilot of {table.n_series} series says too little about noise. "
-            f"Use at least {FEWEST_PILOT_SERIES}, or state --noise."
-        )
-    if question.windows and not question.pilot_windows:
-        raise InputError(
-            "Add --pilot-windows: the number of windows that each of the pilot's errors averages."
-        )
-    population, scaled = config.checked(Pilot, {"file": table}), rescale(table)
-    # Centring the columns took one series' worth of noise, and averaging windows took more.
-    kept = 1 - 1 / table.n_series
-    kept *= Windows(question.pilot_windows or 1, **dict(windows)).variance_of_mean
-    sd = population.pooled_sd / math.sqrt(kept)
-    return Noise(population, sd, table, scaled.name == "log", (*table.notes, *scaled.notes))
-
-
-def _check_unit(effect: float | None, in_percent: bool, is_log: bool) -> None:
-    if in_percent and not is_log:
-        raise InputError(
-            "The pilot holds scores or negative values, so it is compared on the raw scale. "
-            "Give the effect in the table's own unit, without %."
-        )
-    if is_log and not in_percent and effect is not None and effect >= 1:
-        raise InputError(f"The effect is a share of the error: write {effect:g}% if you mean that.")
-
-
-def _check_size(plan: Plan) -> None:
-    if not SMALLEST_GAP <= plan.gap <= LARGEST_GAP:
-        raise InputError(
-            f"The effect is {plan.gap:.2g} times the noise; advice covers {SMALLEST_GAP:g} to "
-            f"{LARGEST_GAP:g} times. Check --effect and the noise."
-        )
-    if cost(plan) > CLOSE.slowest:
-        raise InputError(
-            f"So large a competition is past the limit for simulating {plan.procedure}. Ask about "
-            "fewer models or series, or about confidence_set or t_holm, which take any size."
-        )

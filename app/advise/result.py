@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from deadheat.app.advise import protocol, text
-from deadheat.app.advise.sizing import Sizing
+from deadheat.app.advise.assumptions import assumptions
+from deadheat.app.advise.structure import Structure
 from deadheat.app.rendering.report import Report
 from deadheat.app.rendering.tables import write_csv, write_json
 from deadheat.app.rendering.terminal import print_lines, print_table
-from deadheat.simulate.advice import tradeoffs
 from deadheat.simulate.advice.plan import Size
-from deadheat.simulate.advice.power import Chance
+from deadheat.simulate.advice.power import Chance, Estimate
 from deadheat.simulate.advice.search import Answer
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Advice(Sizing, Report):
+class Advice(Structure, Report):
     """The size of a competition. Side figures are simulated when they are first asked for.
 
     Attributes
@@ -27,6 +27,10 @@ class Advice(Sizing, Report):
     n_models, n_series, effect : number or None
         The design. A size that was asked for is None if it is out of reach; for entries, None
         means that nothing limits them, and 0 that even two are too many.
+    n_clusters, evaluations : number or None
+        The sources of those series, and the entries times series that are run on average.
+    levers : list of dict
+        Where the series are fixed and too few, each other change that would reach the power.
     power, mcse : float
         The chance of meeting the goal with that design, and its Monte Carlo error.
     reachable : bool
@@ -53,10 +57,19 @@ class Advice(Sizing, Report):
     @property
     def assumptions(self) -> list[str]:
         """Everything that the answer rests on."""
-        return text.assumptions(self)
+        return assumptions(self)
 
     def to_dict(self) -> dict[str, Any]:
-        own = ("n_models", "n_series", "effect", "power", "mcse", "reachable", "size_mcse")
+        own: tuple[str, ...] = (
+            "n_models",
+            "n_series",
+            "effect",
+            "power",
+            "mcse",
+            "reachable",
+            "size_mcse",
+        )
+        own += ("n_clusters", "evaluations", "levers", "largest_public_share", "most_submissions")
         more = self.ten_more
         return {name: getattr(self, name) for name in own} | {
             "replications": self.answer.power.replications,
@@ -87,8 +100,52 @@ class Advice(Sizing, Report):
                 }
                 for count, choice in self.window_choices.items()
             ],
+            **self._structure(),
             "sentences": self.sentences,
             "assumptions": self.assumptions,
+        }
+
+    def _structure(self) -> dict[str, Any]:
+        plan, related, savings = self.plan, self.if_related, self.stage_savings
+        claims, rounds = self.cluster_claims, self.noise.pilot_rounds
+        return {
+            "evaluations_mcse": self.mean_evaluations and self.mean_evaluations.mcse,
+            "format": plan.format.model_dump(),
+            "prizes": plan.prizes,
+            "cluster_size": plan.scenario.cluster_size,
+            "design_effect": plan.design_effect,
+            "pilot_rounds": rounds and rounds._asdict(),
+            "if_related": related
+            and {
+                **self._sizes(related.plan),
+                "n_clusters": related.plan.n_clusters,
+                "design_effect": related.plan.design_effect,
+                **_power(related.power),
+                "status": related.status,
+            },
+            "cluster_choices": [
+                {"size": size, "series": _size(answer)}
+                for size, answer in self.cluster_choices.items()
+            ],
+            "cluster_false_claims": claims and _rates(heeded=claims[0], ignored=claims[1]),
+            "stage_savings": savings
+            and {
+                "one_look": _size(savings.one_look),
+                "false_claims": _rates(spending=savings.spending, peeking=savings.peeking),
+            },
+            "public_choices": [
+                {
+                    "public": share,
+                    "series": _size(answer),
+                    "public_leader_wins": _power(boards.public_leader_wins, "rate"),
+                    "shake_up": _power(boards.shake_up, "places"),
+                }
+                for share, (answer, boards) in self.public_choices.items()
+            ],
+            "submission_choices": [
+                {"submissions": count, **_rates(**each._asdict())}
+                for count, each in self.submission_choices.items()
+            ],
         }
 
     def plot(self) -> "Figure":
@@ -125,8 +182,13 @@ class Advice(Sizing, Report):
         }
         if self.has_design:
             files["protocol.html"] = render(
-                "advise/protocol.html", title="Competition protocol", protocol=protocol, **content
+                "advise/protocol.html",
+                title="Competition protocol",
+                protocol=protocol,
+                assumptions=assumptions,
+                **content,
             )
+            files["rules.yaml"] = protocol.rules_file(self)
         for name, written in files.items():
             (folder / name).write_text(written, encoding="utf-8")
 
@@ -142,8 +204,12 @@ class Advice(Sizing, Report):
         return render("advise/summary.html", result=self, text=text)
 
 
-def _power(chance: Chance | tradeoffs.Loss, name: str = "power") -> dict[str, Any]:
+def _power(chance: Chance | Estimate, name: str = "power") -> dict[str, Any]:
     return {name: chance.value, "mcse": chance.mcse}
+
+
+def _rates(**chances: Chance) -> dict[str, Any]:
+    return {name: _power(chance, "rate") for name, chance in chances.items()}
 
 
 def _size(answer: Answer | None, size: Size = "n_series") -> dict[str, Any] | None:

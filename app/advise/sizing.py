@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from deadheat.app.advise.question import Noise, Question
+from deadheat.analysis.options import ReadOptions
+from deadheat.app.advise.noise import Noise
+from deadheat.app.advise.question import Question
 from deadheat.simulate.advice import tradeoffs
 from deadheat.simulate.advice.plan import Plan, Size
 from deadheat.simulate.advice.power import Chance
@@ -33,6 +35,7 @@ class Sizing:
     question: Question
     noise: Noise
     answer: Answer
+    reading: ReadOptions
 
     @property
     def reachable(self) -> bool:
@@ -43,7 +46,7 @@ class Sizing:
 
     @property
     def n_models(self) -> int | None:
-        """None if nothing limits the entries, and 0 if even two are too many."""
+        """None if nothing limits the entries, and 0 if even the fewest are too many."""
         if self.question.unknown != "n_models":
             return self.question.models
         return {"found": self.answer.plan.n_models, "always": None, "never": 0}[self.answer.status]
@@ -52,6 +55,11 @@ class Sizing:
     def n_series(self) -> int | None:
         """None if the power is out of reach."""
         return self.question.series or (self.answer.plan.n_series if self.reachable else None)
+
+    @property
+    def n_clusters(self) -> int | None:
+        """The sources that those series come from; as many as the series if they are unrelated."""
+        return self.n_series and self.answer.plan.n_clusters
 
     @property
     def effect(self) -> float | None:
@@ -102,8 +110,16 @@ class Sizing:
         """None for a procedure that is too slow to simulate at this size beside the others."""
         if not self.has_design and self.question.unknown != "n_models":
             return {}
-        names = dict.fromkeys([self.plan.procedure, *self.plan.goal.run_as.values()])
+        names = dict.fromkeys([self.plan.procedure, *self._rivals])
         return {name: self._series_for(self.plan.but(procedure=name)) for name in names}
+
+    @property
+    def _rivals(self) -> list[str]:
+        """The other procedures that could decide. Without a test, one for each kind of leader."""
+        goal, own = self.plan.goal, self.plan.procedure
+        if self.question.stages:
+            return list(goal.run_as)
+        return [name for name in goal.run_as.values() if name != goal.run_as.get(own)]
 
     def _series_for(self, plan: Plan) -> Answer | None:
         if plan == self.plan and self.question.unknown == "n_series":
@@ -138,9 +154,13 @@ class Sizing:
         if not self.has_design:
             return None
         trivial = self.noise.gap(self.noise.effect(self.plan.gap) / 2)
-        # A top pick takes no test, so there the one that was asked for says what is significant.
-        name = self.question.procedure if self.question.goal == "top-pick" else self.plan.procedure
-        return tradeoffs.too_many_series(self.plan.but(procedure=name, gap=trivial))
+        return tradeoffs.too_many_series(self.tested.but(gap=trivial))
+
+    @property
+    def tested(self) -> Plan:
+        """Where the goal takes no test, the one that was asked for says what is significant."""
+        asked = self.question.procedure
+        return self.plan.but(procedure=asked) if self.plan.goal.takes_no_test else self.plan
 
     @cached_property
     def window_choices(self) -> dict[int, WindowChoice]:

@@ -2,61 +2,27 @@
 
 import pandas as pd
 
-from deadheat.analysis.procedures.registry import PROCEDURES
-from deadheat.analysis.wording import counted
+from deadheat.app.advise import structure_text
+from deadheat.app.advise.phrases import (
+    chance,
+    doubt,
+    effect,
+    lead,
+    method,
+    percent,
+    points,
+    series,
+    sized,
+)
 from deadheat.app.advise.sizing import Sizing
-from deadheat.simulate.advice.power import MOST_SERIES_DRAWN, Chance
-from deadheat.simulate.advice.search import Answer
-from deadheat.simulate.advice.tradeoffs import MORE_ENTRIES, Loss
-from deadheat.simulate.populations.windows import Windows
-
-
-def percent(share: float) -> str:
-    return f"{float(f'{100 * share:.3g}'):,g}%"
-
-
-def doubt(error: float, least: float = 0.1) -> str:
-    return f"± {round(error):,}" if error >= 0.95 else f"± {max(error, least):.1g}"
-
-
-def points(loss: Loss) -> str:
-    return f"{100 * loss.value:.1f} ± {100 * max(loss.mcse, 0.001):.1f} points"
-
-
-def chance(estimate: Chance) -> str:
-    return f"{100 * estimate.value:.1f}% ± {100 * max(estimate.mcse, 0.001):.1f}"
-
-
-def effect(advice: Sizing, gap: float | None = None) -> str:
-    amount = advice.noise.effect(advice.plan.gap if gap is None else gap)
-    return percent(amount) if advice.noise.is_log else f"{amount:.3g}"
-
-
-def series(answer: Answer | None) -> str:
-    if answer is None:
-        return "not simulated"
-    count = f"{answer.plan.n_series:,}"
-    found = f"{count} {doubt(answer.error)}"
-    return {"found": found, "always": count, "never": f"more than {count}"}[answer.status]
-
-
-def method(advice: Sizing, procedure: str | None = None) -> str:
-    """A top pick takes no test, so it goes by what makes the leader."""
-    chosen = PROCEDURES[procedure or advice.plan.procedure]
-    if advice.question.goal == "top-pick":
-        leaders = {"rank": "Best mean rank", "mean": "Lowest mean error"}
-        return leaders.get(chosen.leads_by or "", f"The score of {chosen.title}")
-    return "Two one-sided t tests" if advice.question.is_of_a_pair else chosen.title
-
-
-def lead(advice: Sizing) -> str:
-    return f"a {'margin' if advice.question.is_of_a_pair else 'lead'} of {effect(advice)}"
+from deadheat.app.advise.structure import Structure
+from deadheat.simulate.advice.tradeoffs import MORE_ENTRIES
 
 
 def promise(advice: Sizing) -> str:
     plan = advice.answer.plan
     return (
-        f"With {plan.n_models:,} entries, {plan.n_series:,} series and {lead(advice)}, the chance "
+        f"With {plan.n_models:,} entries, {sized(plan)} and {lead(advice)}, the chance "
         f"that {plan.goal.event} is {chance(advice.answer.power)}."
     )
 
@@ -75,12 +41,14 @@ def headline(advice: Sizing) -> str:
         return f"A power of {target} cannot be reached {limit[unknown]}."
     if answer.status == "always":
         return {
-            "n_series": "Two series are enough.",
+            "n_series": f"The fewest possible are enough: {sized(plan)}.",
             "n_models": f"Nothing limits the entries, up to the {plan.n_models:,} that were tried.",
             "gap": f"A power of {target} is reached by luck alone, however small the effect.",
         }[unknown]
     if unknown == "n_series":
-        return f"Use {plan.n_series:,} series ({doubt(answer.error)})."
+        clusters = f" from {plan.n_clusters:,} sources" * (plan.scenario.cluster_size > 1)
+        at_most = "up to " * (plan.format.n_looks > 1)
+        return f"Use {at_most}{plan.n_series:,} series ({doubt(answer.error)}){clusters}."
     if unknown == "n_models":
         return f"Allow at most {plan.n_models:,} entries ({doubt(answer.error)})."
     error = (advice.size_mcse or 0) * (100 if advice.noise.is_log else 1)
@@ -125,7 +93,7 @@ def _most_entries(advice: Sizing) -> str | None:
         "found": f"If a chance of {lowest} will do, allow up to {count:,} entries "
         f"({doubt(most.error)}).",
         "always": f"The chance stays above {lowest} with {count:,} entries, the most tried.",
-        "never": f"Even with two entries the chance is below {lowest}.",
+        "never": f"Even with {count} entries the chance is below {lowest}.",
     }[most.status]
 
 
@@ -144,8 +112,7 @@ def _more_windows(advice: Sizing) -> str | None:
     if not advice.window_choices:
         return None
     asked = advice.plan.n_windows
-    now, doubled = (Windows(n, **dict(advice.plan.windows)) for n in (asked, 2 * asked))
-    worth = now.variance_of_mean / doubled.variance_of_mean - 1
+    worth = advice.plan.variance(asked) / advice.plan.variance(2 * asked) - 1
     verdict = "Either will do." if worth > 0.9 else "If both cost alike, add series."
     return (
         f"Doubling the windows from {asked} to {2 * asked} is worth {worth:.0%} more series, where "
@@ -165,8 +132,9 @@ def _counted_windows(advice: Sizing) -> str | None:
     )
 
 
-def sentences(advice: Sizing) -> list[str]:
+def sentences(advice: Structure) -> list[str]:
     more = (
+        *structure_text.SENTENCES,
         _procedures,
         _ten_more,
         _most_entries,
@@ -177,9 +145,9 @@ def sentences(advice: Sizing) -> list[str]:
     return [f"{headline(advice)} {promise(advice)}", *filter(None, (say(advice) for say in more))]
 
 
-def tables(advice: Sizing) -> list[tuple[str, pd.DataFrame]]:
+def tables(advice: Structure) -> list[tuple[str, pd.DataFrame]]:
     """Each table's title, and its rows formatted for reading."""
-    plan, found = advice.plan, []
+    plan, found = advice.plan, structure_text.tables(advice)
     title = (
         f"Series for a power of {percent(advice.question.power)}, with {plan.n_models:,} entries "
         f"and {lead(advice)}"
@@ -196,73 +164,3 @@ def tables(advice: Sizing) -> list[tuple[str, pd.DataFrame]]:
         ]
         found.append(("More series or more windows:", pd.DataFrame(by_windows, columns=columns)))
     return found
-
-
-def _field(advice: Sizing) -> str:
-    if advice.question.is_of_a_pair:
-        return "The two entries are truly equal, so the field plays no part."
-    step = f"{effect(advice)} {'higher in error' if advice.noise.is_log else 'worse'}"
-    baseline = " The baseline is the runner-up." if advice.question.goal == "beat-baseline" else ""
-    if advice.plan.field == "flat":
-        return f"The field is flat: every rival is {step} than the true best.{baseline}"
-    return (
-        f"The field is a ladder: each entry is {step} than the one before, so the best has one "
-        f"close rival. A flat field needs more series.{baseline}"
-    )
-
-
-def _noise(advice: Sizing) -> str:
-    noise = advice.noise
-    sd = f"an SD of {noise.sd:.3g} in {'log errors' if noise.is_log else 'raw values'}"
-    if noise.pilot is not None:
-        return (
-            f"The noise is resampled from a pilot of {noise.pilot.n_series:,} series and "
-            f"{noise.pilot.n_models:,} models, with {sd}; the pilot's own gaps are not used. "
-            f"Another such pilot would move the series needed by about {noise.doubt:.0%}. "
-            "Its skew, which in a small pilot is partly chance, counts against tests on ranks."
-        )
-    if advice.question.noise is not None:
-        return f"The noise is normal and independent between entries, with {sd}."
-    return (
-        f"With no pilot or stated SD, the noise is m3_like: like sMAPE on M3's monthly series, "
-        f"with {sd}, families of similar entries and heavy tails."
-    )
-
-
-def _scoring(advice: Sizing) -> str:
-    windows, noise = advice.plan.windows, advice.noise
-    if advice.question.windows is None:
-        how = ", measured as in the pilot" if noise.pilot is not None else ""
-        return f"Series are independent, and each gives one error for each entry{how}."
-    return (
-        f"Series are independent, and each averages {counted(advice.plan.n_windows, 'window')}. "
-        f"The SD is one window's: {percent(windows.persistence)} of its variance lasts through "
-        f"a series, and the rest has a serial correlation of {windows.correlation:g}."
-        + (" False claims are simulated on normal noise." if noise.pilot is not None else "")
-    )
-
-
-def _judging(advice: Sizing) -> str:
-    question, plan = advice.question, advice.plan
-    if question.goal == "top-pick":
-        return f"First place goes by: {method(advice).lower()}, with no test."
-    family = ", against the baseline alone" if question.goal == "beat-baseline" else ""
-    asked = PROCEDURES[question.procedure].title.lower()
-    swap = f" (the {asked} does not test one pair)" * (plan.procedure != question.procedure)
-    return f"Procedure: {method(advice)} at alpha {plan.alpha:g}{family}{swap}."
-
-
-def assumptions(advice: Sizing, for_entrants: bool = False) -> list[str]:
-    """Entrants are not shown how the pilot was read, which may name its models and series."""
-    plan = advice.answer.plan
-    scaled = (
-        f" Past {MOST_SERIES_DRAWN:,} series, fewer are drawn with a wider gap of equal power."
-        if plan.tests_means and plan.n_series > MOST_SERIES_DRAWN
-        else ""
-    )
-    simulation = (
-        f"The answer rests on {advice.answer.power.replications:,} simulated competitions (seed "
-        f"{plan.seed}). Each ± is one Monte Carlo standard error.{scaled}"
-    )
-    facts = (say(advice) for say in (_field, _noise, _scoring, _judging))
-    return [*facts, simulation, *(() if for_entrants else advice.noise.notes)]

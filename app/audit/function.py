@@ -6,7 +6,7 @@ from typing import Unpack
 from deadheat.analysis.audit.findings import examine
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.files import with_files
-from deadheat.analysis.keywords import picked, settled
+from deadheat.analysis.keywords import picked
 from deadheat.analysis.loading import Sources, load_table
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.rules.rules import Rules
@@ -16,6 +16,7 @@ from deadheat.app.audit.verdict import VerdictAudit
 from deadheat.app.compare.judged import JudgedTable
 from deadheat.app.output import OutputFolder
 from deadheat.app.rendering import console
+from deadheat.app.rulebook import with_rules
 from deadheat.app.signatures import taking
 
 MOST_MODELS = 500
@@ -52,9 +53,10 @@ def audit(
     >>> deadheat.audit(deadheat.example()["errors"]).winner
     'birch'
     """
-    values = settled(AuditKeywords, options)
+    values, rule_files = with_rules(AuditKeywords, options)
     reading = ReadOptions.among(values)
     source, inputs = with_files(source, reading)
+    inputs += rule_files
     if out is not None:
         OutputFolder(out, "audit", inputs).check("report.html")
     table = load_table(source, reading)
@@ -63,11 +65,13 @@ def audit(
             f"An audit takes at most {MOST_MODELS} models, and this table has "
             f"{table.n_models:,}. Choose among them with --only or --ignore."
         )
+    rules = Rules.among(values)
+    _ = JudgedTable(table, rules).claim  # a wrong --across fails before the searches
+    values["alpha"] = rules.level(table.n_models)
     is_long = table.n_models > 50 or table.errors.size > 10**6
     with console.progress("Auditing", table.n_models + 1, progress and is_long) as advance:
         findings = examine(table, **picked(Examining, values), advance=advance)
-    judged = JudgedTable(findings.table, Rules.among(values))
-    _ = judged.claim  # a wrong --across fails now
+    judged = JudgedTable(findings.table, rules)
     result = Audit(findings, VerdictAudit(judged, values["effort"]), inputs=inputs)
     if out is not None:
         result.save(out)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.keywords import Option
-from deadheat.analysis.options import Claiming, Level, Reading, Seeded
+from deadheat.analysis.options import Claiming, Level, Reading, Ruled, Seeded, Staged
 
 MOST_EFFORT = 10**6
 
@@ -38,5 +38,5 @@ class Examining(Level, Seeded, total=False):
     ]
 
 
-class AuditKeywords(Reading, Examining, Claiming, total=False):
+class AuditKeywords(Reading, Examining, Claiming, Ruled, Staged, total=False):
     pass

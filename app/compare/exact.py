@@ -65,6 +65,10 @@ def to_dict(result: JudgedTable) -> dict[str, Any]:
         "win_rate": _intervals(roster, effects.win_rate),
         "skill": _intervals(roster, effects.skill),
     }
+    if look := result.rules.look:
+        stopped = result.standing.roster.names(~result.standing.contends)
+        planned = {"look": look[0], "looks": look[1], "overall_alpha": result.rules.alpha}
+        content["stage"] = planned | {"alpha": result.alpha, "stopped": stopped}
     if result.equivalence:
         content["equivalence"] = result.equivalence.to_dict(roster)
     return content

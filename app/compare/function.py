@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Unpack
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.files import with_files
-from deadheat.analysis.keywords import settled
 from deadheat.analysis.loading import Sources, load
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.procedures.registry import RECOMMENDED
@@ -18,6 +17,7 @@ from deadheat.analysis.wording import listing
 from deadheat.app.compare.keywords import CompareKeywords
 from deadheat.app.compare.result import Comparison
 from deadheat.app.output import OutputFolder
+from deadheat.app.rulebook import with_rules
 from deadheat.app.signatures import taking
 
 if TYPE_CHECKING:
@@ -54,9 +54,10 @@ def compare(
     >>> deadheat.compare(errors, procedures="t_holm", ignore="elm").contenders("t_holm")
     ['birch', 'cedar']
     """
-    values = settled(CompareKeywords, options)
+    values, rule_files = with_rules(CompareKeywords, options)
     reading, rules = ReadOptions.among(values), Rules.among(values)
     source, inputs = with_files(source, reading)
+    inputs += rule_files
     if out is not None:
         OutputFolder(out, "compare", inputs).check("report.html")
     result = judged(load(source, reading), rules, inputs)
@@ -76,6 +77,7 @@ def judged(
         result = Comparison(data, rules, inputs=inputs)
         # What the user asked for by name fails now, not when the result is first shown.
         _ = [
+            result.alpha,
             *map(result.verdict, rules.procedures),
             result.equivalence,
             rules.across and result.claim,
@@ -90,7 +92,9 @@ def judged(
         )
     from deadheat.app.compare.one_series import WindowComparison  # loads the compiler
 
-    return WindowComparison(data, rules.alpha, rules.control, rules.seed, inputs=inputs)
+    return WindowComparison(
+        data, rules.level(len(models)), rules.control, rules.seed, inputs=inputs
+    )
 
 
 def _model(models: Sequence[str], typed: str) -> str:

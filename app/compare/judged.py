@@ -63,10 +63,10 @@ class JudgedTable:
     data: ErrorTable
     rules: Rules
 
-    @property
+    @cached_property
     def alpha(self) -> float:
-        """The level of every test."""
-        return self.rules.alpha
+        """The level of every test. At a planned look it is that look's."""
+        return self.rules.level(self.data.n_models)
 
     @cached_property
     def control(self) -> int | None:

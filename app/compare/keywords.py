@@ -1,7 +1,7 @@
 """The options of `compare`."""
 
-from deadheat.analysis.options import Judging, Reading
+from deadheat.analysis.options import Judging, Reading, Ruled, Staged
 
 
-class CompareKeywords(Reading, Judging, total=False):
+class CompareKeywords(Reading, Judging, Ruled, Staged, total=False):
     pass

@@ -26,7 +26,7 @@ def sentences(result: JudgedTable) -> list[str]:
     roster = result.ranking.roster
     mean = headline.mean_on_the_scale(result)
     others = [name for name in result.procedures[1:] if name != result.decisive]
-    words = [headline.of_table(result)]
+    words = [headline.of_table(result), *_look(result)]
     words += [result.verdict(p).sentence(roster, title(p), mean) for p in others]
     if result.equivalence:
         words.append(_equivalence(result))
@@ -34,6 +34,23 @@ def sentences(result: JudgedTable) -> list[str]:
     same = [f"{listing(roster.names(models))} are identical on every series." for models in copies]
     words += [_leaders(result), *same, *_conventional(result), _friedman(result)]
     return under_the_first(words, result.data.notes)
+
+
+def _look(result: JudgedTable) -> list[str]:
+    if result.rules.look is None:
+        return []
+    (look, n_looks), standing = result.rules.look, result.standing
+    stopped = standing.roster.names(~standing.contends)
+    if len(standing.contenders) == 1 or look == n_looks:
+        then = "The competition ends here."
+    elif stopped:
+        then = f"Leave {listing(stopped, 20)} out of the next look."
+    else:
+        then = "Every model goes on to the next look."
+    return [
+        f"This is look {look} of {n_looks}, which tests at {result.alpha:g} so that all of them "
+        f"together keep to an alpha of {result.rules.alpha:g}. {then}"
+    ]
 
 
 def _can_claim(result: JudgedTable, procedure: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from deadheat.app.output import OutputFolder
 from deadheat.app.rendering.console import note, print_json
 
-_MAIN_FILES = ("forecasts.csv", "report.html", "protocol.html")
+_MAIN_FILES = ("forecasts.csv", "report.html", "protocol.html", "rules.yaml")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -13,7 +13,7 @@ RANK_STUDIES = ("sensitivity", "m3", "nn3")
 def command(
     study: Annotated[
         str | None,
-        typer.Argument(help="sensitivity, m3, nn3 or live. Without it, the first three."),
+        typer.Argument(help="sensitivity, m3, nn3, formats or live. Without it, the first three."),
     ] = None,
     overrides: Annotated[
         list[str] | None, typer.Argument(help="Hydra's key=value settings, for live.")

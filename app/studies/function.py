@@ -8,7 +8,7 @@ from deadheat.analysis.exceptions import InputError
 from deadheat.app.output import OutputFolder
 from deadheat.app.studies.study import Study
 
-STUDIES = ("sensitivity", "m3", "nn3", "live")
+STUDIES = ("sensitivity", "m3", "nn3", "formats", "live")
 
 
 def reproduce(
@@ -24,7 +24,7 @@ def reproduce(
 
     Parameters
     ----------
-    study : {"sensitivity", "m3", "nn3", "live"}
+    study : {"sensitivity", "m3", "nn3", "formats", "live"}
         Which one.
     overrides : list of str
         Hydra's `key=value` settings, for `live`.

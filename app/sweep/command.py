@@ -38,6 +38,12 @@ def command(
                   many_ties, or pilot with population.file=FILE
     field         ladder or flat
     padding       hopeless, weak or clones
+    format        single, stages (format.count, format.spend) or
+                  public_private (format.public, format.submissions,
+                  format.closeness, format.who)
+    clusters.size, clusters.correlation, clusters.ignored
+                  related series, and the mistake of testing each
+    prizes        the places on the podium
     gap, n_models, n_series, n_padding, n_windows
                   a number, or a list such as 'n_models=[3,5,10]'
     procedures    a list of nemenyi, anom, confidence_set, wilcoxon_holm,

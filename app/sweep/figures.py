@@ -24,6 +24,8 @@ def _panels(slices: Slices, rows: pd.DataFrame) -> list[str]:
     last = ["n_groups", "critical_distance"] if ranks_only else ["best_kept", "false_claim"]
     if "n_windows" in slices.axes:
         last = ["false_claim", "best_kept"]
+    if slices.of_formats:
+        last = [*slices.of_formats, "false_claim"]
     wanted = dict.fromkeys([slices.headline, "n_contenders", *last])
     return [measure for measure in wanted if measure in present]
 

@@ -23,9 +23,10 @@ from deadheat.analysis.paths import user_path
 from deadheat.app.output import MANIFEST, PARTIAL, OutputFolder, write_whole
 from deadheat.app.sweep.blocks import Block
 from deadheat.app.sweep.request import Sweep, fingerprint
-from deadheat.simulate.results import KEYS, VALUES
+from deadheat.simulate.measures import MEASURES
+from deadheat.simulate.results import IDEAL, KEYS, VALUES
 
-FORMAT = 1
+FORMAT = 2
 # Raise this when the same settings would give other sums: such blocks must not be mixed.
 ENGINE = 2
 _UNCHANGED_SINCE_1 = {"nemenyi", "anom", "wilcoxon_holm", "t_holm", "sign_holm"}
@@ -93,7 +94,7 @@ class RunFolder:
             rows = pd.read_parquet(path)
             if rows[KEYS + VALUES].empty:
                 raise ValueError("no results")
-            return rows
+        return rows.assign(**{name: value for name, value in IDEAL.items() if name not in rows})
 
     @contextmanager
     def _readable(self, path: Path) -> Iterator[Path]:
@@ -185,7 +186,9 @@ class RunFolder:
 
     def load(self, block: Block) -> np.ndarray:
         with self._readable(self._block_path(block)) as path:
-            return np.load(BytesIO(path.read_bytes()))["sums"]
+            sums = np.load(BytesIO(path.read_bytes()))["sums"]
+        # Format 1 ends before the measures that only other formats of competition record.
+        return np.pad(sums, [(0, 0)] * 3 + [(0, len(MEASURES) - sums.shape[3]), (0, 0)])
 
     def finish(self, sweep: Sweep, rows: pd.DataFrame, files: dict[str, bytes]) -> None:
         """`files` hold the report, its figures and `results.csv`."""

@@ -21,8 +21,9 @@ def sweep(*overrides: str, progress: bool = False, **settings: Any) -> pd.DataFr
     **settings
         The keys of `deadheat sweep`, with the same defaults: `n_models`, `n_series`, `n_padding`,
         `gap` and `n_windows`, each a number or a list; `procedures`, `alpha`, `replications`,
-        `seed`, `threads` and `out`; and the config groups `experiment`, `population`, `field` and
-        `padding`, each a name, a list of names, or a dict of a name and its settings.
+        `seed`, `prizes`, `threads` and `out`; `clusters` and `windows`, each a dict; and the config
+        groups `experiment`, `population`, `field`, `padding` and `format`, each a name, a list of
+        names, or a dict of a name and its settings.
         Files are written only with `out`.
 
     Returns

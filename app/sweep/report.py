@@ -16,7 +16,9 @@ def report_files(rows: pd.DataFrame) -> dict[str, bytes]:
     results = results_table(rows)
     slices = Slices(results)
     figures = drawn(slices)
-    cells = summary.wide(slices.table.head(_MOST_ROWS), slices.axes, list(LABELS))
+    repeats = {"evaluations", "podium_right"} - {slices.headline, *slices.of_formats}
+    rows = slices.table[~slices.table["measure"].isin(repeats)]
+    cells = summary.wide(rows.head(_MOST_ROWS), slices.axes, list(LABELS))
     page = render(
         "sweep/page.html",
         title="How the verdict shifts with the design",
@@ -25,7 +27,7 @@ def report_files(rows: pd.DataFrame) -> dict[str, bytes]:
         short_table=summary.short_table(slices),
         figures=[(images["svg"], caption) for images, caption in figures.values()],
         cells=cells,
-        is_cut=len(results) > _MOST_ROWS,
+        is_cut=len(rows) > _MOST_ROWS,
         columns={summary.COLUMNS.get(name, name): label for name, label in LABELS.items()},
     )
     files = {

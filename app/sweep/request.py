@@ -20,7 +20,7 @@ from deadheat.simulate.design import Design
 from deadheat.simulate.populations.pilot import Pilot
 from deadheat.simulate.settings import Settings
 
-GROUPS = ("experiment", "population", "field", "padding")
+GROUPS = ("experiment", "population", "field", "padding", "format")
 
 
 class Execution(Settings):
@@ -65,6 +65,12 @@ def fingerprint(content: Any) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:12]
 
 
+def _key(design: Design) -> str:
+    """Settings at the model's own default are left out, so that adding one moves no stored run."""
+    usual = {n for n, field in Design.model_fields.items() if getattr(design, n) == field.default}
+    return fingerprint(design.model_dump(exclude={"replications", *usual}))
+
+
 def compose_sweep(overrides: tuple[str, ...], settings: Mapping[str, Any]) -> Sweep:
     """Check every design of a sweep, before any is run."""
     choices, values = _as_overrides(settings)
@@ -79,7 +85,7 @@ def compose_sweep(overrides: tuple[str, ...], settings: Mapping[str, Any]) -> Sw
         running = {key: resolved.pop(key, None) for key in Execution.model_fields}
         execution, design = config.checked(Execution, running), config.checked(Design, resolved)
         shared.add((execution, design.replications))
-        key = fingerprint(design.model_dump(exclude={"replications"}))
+        key = _key(design)
         designs[key], configs[key] = design, resolved
     if len(shared) > 1:
         raise InputError("out, threads, jobs and replications take one value for a whole sweep.")

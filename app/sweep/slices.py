@@ -58,9 +58,18 @@ class Slices:
     @cached_property
     def headline(self) -> str:
         present = set(self.table["measure"])
+        if "prizes" in self.table and "podium_right" in present:
+            return "podium_right"
         return next(
             name for name in ("sole_winner", "best_leads", "false_claim") if name in present
         )
+
+    @cached_property
+    def of_formats(self) -> list[str]:
+        """The measures that only stages or two boards make worth showing."""
+        formats, present = set(self.results.get("format", ())), set(self.table["measure"])
+        boards = [name for name in ("public_leader_wins", "shake_up") if name in present]
+        return ["evaluations"] * ("stages" in formats) + boards
 
     @cached_property
     def reference(self) -> dict[str, Any]:
@@ -121,8 +130,10 @@ def in_words(cell: dict[str, Any]) -> str:
 
 
 def _name(key: str, value: Any) -> str:
-    is_group = key in ("population", "field", "padding")
-    return str(value) if is_group else f"{key.rpartition('.')[2]}={value}"
+    is_group = key in ("population", "field", "padding", "format")
+    shown = key if key.startswith("clusters.") else key.rpartition(".")[2]
+    is_whole = isinstance(value, float) and value.is_integer() and key.startswith("format.")
+    return str(value) if is_group else f"{shown}={int(value) if is_whole else value}"
 
 
 def amount(axis: str, value: Any) -> str:

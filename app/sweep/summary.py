@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from deadheat.app.rendering import console
-from deadheat.app.rendering.terminal import terminal_table
+from deadheat.app.rendering.terminal import print_table
 from deadheat.app.sweep.slices import LABELS, SIZES, Slices, amount, in_words
 
 COLUMNS = {
@@ -19,6 +19,10 @@ COLUMNS = {
     "n_contenders": "Contenders",
     "n_groups": "Groups",
     "false_claim": "False claim",
+    "evaluations": "Evaluations",
+    "public_leader_wins": "Public leader wins",
+    "shake_up": "Shake-up",
+    "podium_right": "Podium right",
 }
 _AXIS_COLUMNS = {"n_padding": "Padding", "gap": "Gap"}
 _CHANGE = "with"
@@ -27,7 +31,7 @@ _ROWS_PER_AXIS = 6
 
 def with_error(estimate: float, mcse: float) -> str:
     """The error is rounded up, so that it shows as zero only when it is."""
-    digits = 3 if estimate <= 1 else 2
+    digits = 3 if estimate <= 1 else 2 if estimate < 200 else 0
     return f"{estimate:.{digits}f}±{math.ceil(mcse * 10**digits) / 10**digits:.{digits}f}"
 
 
@@ -95,6 +99,7 @@ def short_table(slices: Slices) -> pd.DataFrame:
         pieces.append(rows.assign(**{_CHANGE: changes}))
     has_words = {"procedure", "setting"} & set(slices.axes)
     beside = ["false_claim"] if has_words else ["n_groups", "critical_distance"]
+    beside = [*slices.of_formats, "false_claim"] if slices.of_formats else beside
     measures = list(dict.fromkeys([slices.headline, "n_contenders", *beside]))
     return wide(pd.concat(pieces or [slices.table]), [_CHANGE] if pieces else [], measures)
 
@@ -112,8 +117,9 @@ def footnote(results: pd.DataFrame) -> str:
     )
     fixed = [
         f"{key} {results[key].iloc[0]}"
-        for key in ("population", "field", "padding")
-        if results[key].nunique() == 1
+        for key in results
+        if key.startswith(("population", "field", "padding", "format", "clusters", "prizes"))
+        and results[key].nunique(dropna=False) == 1
     ]
     return f"± is one Monte Carlo standard error. {'; '.join([f'{counts} replications', *fixed])}."
 
@@ -122,6 +128,6 @@ def show(results: pd.DataFrame, folder: Path) -> None:
     slices = Slices(results)
     for sentence in findings(slices):
         console.stdout.print(sentence, soft_wrap=True)
-    console.stdout.print(terminal_table(short_table(slices)))
+    print_table(short_table(slices))
     console.stdout.print(footnote(results), soft_wrap=True)
     console.stdout.print(f"All cells and figures: {folder / 'report.html'}", soft_wrap=True)

@@ -10,7 +10,7 @@ from scipy.special import ndtr, ndtri
 
 from deadheat.analysis.procedures.registry import PROCEDURES
 from deadheat.simulate.advice.plan import Plan, Size, first_guess
-from deadheat.simulate.advice.power import LARGEST_GAP, Chance, chance, chances, cost
+from deadheat.simulate.advice.power import LARGEST_GAP, Chance, chance, cost, successes
 
 MOST_MODELS_TRIED, MOST_SERIES, SMALLEST_GAP = 200, 1_000_000, 1e-6
 MOST_SECONDS_A_STAGE = 60
@@ -38,9 +38,9 @@ class Effort(NamedTuple):
     slowest: float
 
 
-_SCOUT, _FINISH = Stage(1.5, 64, 64, 0), Stage(1.05, 4000, 10_000, 1.2)
+_SCOUT, FINISH = Stage(1.5, 64, 64, 0), Stage(1.05, 4000, 10_000, 1.2)
 ROUGH = Effort((_SCOUT, Stage(1.15, 128, 2000, 0.15)), slowest=0.015)
-CLOSE = Effort((_SCOUT, Stage(1.15, 256, 2000, 0.15), _FINISH), slowest=0.1)
+CLOSE = Effort((_SCOUT, Stage(1.15, 256, 2000, 0.15), FINISH), slowest=0.1)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Answer:
 
 def assess(plan: Plan) -> Answer:
     """The power of a plan whose sizes are all known."""
-    return Answer(plan, chance(plan, _FINISH.replications(plan)))
+    return Answer(plan, chance(plan, FINISH.replications(plan)))
 
 
 def solve(
@@ -71,10 +71,10 @@ def solve(
 ) -> Answer:
     """The fewest series, the most models or the smallest gap that gives `power`."""
     search = _Search(plan, size, power, _limits(plan, size, effort, most_models))
-    value = search.within_limits(first_guess(plan, size, power))
+    value = search.within_limits(first_guess(plan, size, power) / search.unit)
     for stage in effort.stages:
         answer = search.around(value, stage)
-        value = getattr(answer.plan, size)
+        value = answer.plan.n_clusters if size == "n_series" else getattr(answer.plan, size)
         doubt = Chance(power, answer.power.replications).mcse
         if answer.status != "found" and abs(answer.power.value - power) > 3 * doubt:
             break
@@ -85,11 +85,18 @@ def _limits(plan: Plan, size: Size, effort: Effort, most_models: int) -> tuple[f
     """A size's two ends: where power is lowest, and where it is highest."""
     if size == "gap":
         return SMALLEST_GAP, LARGEST_GAP
-    if size == "n_series" and plan.tests_means:
-        return 2, MOST_SERIES
-    counts = range(3, (MOST_SERIES if size == "n_series" else most_models) + 1)
-    most = 2 + bisect(counts, effort.slowest, key=lambda count: cost(plan.but(**{size: count})))
-    return (2, most) if size == "n_series" else (most, 2)
+    fewest, most = plan.prizes + 1, most_models
+    if size == "n_series":
+        fewest, most = plan.format.fewest_clusters, int(MOST_SERIES / plan.scenario.cluster_size)
+    if size == "n_models" or not plan.tests_means:
+        more = range(fewest + 1, most + 1)
+        most = fewest + bisect(more, effort.slowest, key=lambda n: cost(_sized(plan, size, n)))
+    return (fewest, max(most, fewest)) if size == "n_series" else (most, fewest)
+
+
+def _sized(plan: Plan, size: Size, value: float) -> Plan:
+    """A search counts series in whole clusters."""
+    return plan.but(**{size: plan.scenario.series_in(int(value)) if size == "n_series" else value})
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,14 @@ class _Search:
         return value if self.size == "gap" else round(value)
 
     def at(self, value: float) -> Plan:
-        return self.plan.but(**{self.size: value})
+        return _sized(self.plan, self.size, value)
+
+    @property
+    def unit(self) -> float:
+        return self.plan.scenario.cluster_size if self.size == "n_series" else 1
+
+    def powers(self, values: list[float], count: int) -> np.ndarray:
+        return successes([*map(self.at, values)], count).mean(axis=1)
 
     def step(self, value: float, ratio: float) -> float:
         """A neighbour with more power if `ratio` exceeds 1, else with less."""
@@ -117,7 +131,7 @@ class _Search:
         """Simulate both sides of `start`, and further out until the target lies between."""
         count = stage.replications(self.at(start))
         values = [start] if start in self.limits else self._neighbours(start, stage)
-        powers = list(chances(self.plan, self.size, values, count))
+        powers = list(self.powers(values, count))
         reach = stage.reach**2
         while powers[0] >= self.target or max(powers) < self.target:
             is_met = powers[0] >= self.target
@@ -128,14 +142,14 @@ class _Search:
             value = self.step(values[end], 1 / reach if is_met else reach)
             position = 0 if is_met else len(values)
             values.insert(position, value)
-            powers.insert(position, chances(self.plan, self.size, [value], count)[0])
+            powers.insert(position, self.powers([value], count)[0])
         return self._crossing(values, np.array(powers), count, self._is_jagged(stage))
 
     def _is_jagged(self, stage: Stage) -> bool:
         """Tests on counts gain power in steps, as do fields of unlike entries."""
         by_counts = PROCEDURES[self.plan.procedure].tally in ("ranks", "wins")
         is_uneven = self.size == "n_models" or (self.size == "n_series" and by_counts)
-        return is_uneven and stage == _FINISH
+        return is_uneven and stage == FINISH
 
     def _neighbours(self, start: float, stage: Stage) -> list[float]:
         ends = self.step(start, 1 / stage.reach), self.step(start, stage.reach)
@@ -156,5 +170,5 @@ class _Search:
         top = int(np.argmax(powers))
         per_probit = abs(logs[top] - logs[0]) / (probits[top] - probits[0])
         density = math.exp(-(ndtri(self.target) ** 2) / 2) / math.sqrt(2 * math.pi)
-        error = value * per_probit * Chance(self.target, count).mcse / density
+        error = value * self.unit * per_probit * Chance(self.target, count).mcse / density
         return Answer(self.at(value), power, "found", float(error))

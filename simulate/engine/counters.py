@@ -17,13 +17,15 @@ class Counter:
     """`count(scenario, cells, seed, replications)` yields each cell with its tally.
 
     The other two size batches, from (entries, series): a replication's rough time in nanoseconds,
-    and its bytes of memory. `limit` says why a size is refused, or returns None.
+    and its bytes of memory. `limit` says why a size is refused, or returns None. With `sums`, a
+    cluster counts by its sum, as in `compare`, and otherwise by its mean.
     """
 
     count: Callable[[Scenario, list[Cell], int, range], Iterator[tuple[Cell, Any]]]
     nanoseconds: Callable[[int, int], float]
     memory: Callable[[int, int], float]
     limit: Callable[[int, int], str | None] = lambda entries, series: None
+    sums: bool = False
 
 
 def _pair_limit(entries: int, series: int) -> str | None:
@@ -78,6 +80,7 @@ COUNTERS = {
             _CACHE * 4 * entries * (3 * entries + min(series, IN_SIMULATION))
         ),
         limit=_pair_limit,
+        sums=True,
     ),
     "table": Counter(
         differences.count_tables,
@@ -86,3 +89,14 @@ COUNTERS = {
         limit=_table_limit,
     ),
 }
+
+
+def tallies(
+    kind: str, scenario: Scenario, cells: list[Cell], seed: int, replications: range
+) -> Iterator[tuple[Cell, Any]]:
+    """Each cell with its tally, which is valid until the next one is asked for.
+
+    Of two cells with the same entries, one that is a corner of the other comes first.
+    """
+    for fitted, lot in scenario.fitted(cells, COUNTERS[kind].sums):
+        yield from COUNTERS[kind].count(fitted, lot, seed, replications)

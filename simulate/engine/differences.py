@@ -13,8 +13,9 @@ from deadheat.analysis.tallies.differences import FlipTally, MomentTally, TableT
 from deadheat.analysis.tallies.flips import IN_SIMULATION
 from deadheat.simulate.engine.ranks import PIECE_LANES, RIVALS_IN_CACHE, pieces_of
 from deadheat.simulate.engine.squares import add_squares, transpose
-from deadheat.simulate.populations.draws import Recipe, aligned_zeros, draw, new_tile
+from deadheat.simulate.populations.draws import draw
 from deadheat.simulate.populations.generator import LANES, ROW, SPAN
+from deadheat.simulate.populations.recipe import Recipe, aligned_zeros, new_tile
 from deadheat.simulate.populations.scenario import Cell, Lineup, Scenario, lineups
 
 _SERIES_IN_SINGLE_PRECISION = 2**13  # then the totals move to double precision
@@ -51,7 +52,7 @@ def _add_moments(tile: np.ndarray, start: int, stop: int, totals: np.ndarray) ->
 @inlined
 def _add_to_bundles(tile: np.ndarray, group: int, span: int, bundles: np.ndarray) -> None:
     first = span * SPAN % bundles.shape[2]
-    for row in range(bundles.shape[1]):
+    for row in range(len(tile) - 2):
         by_lane = transpose(load(tile, (row, 0, 0), ROW))
         for lane in range(LANES):
             index = (group * LANES + lane, row, first)
@@ -66,7 +67,7 @@ def _add_series(
 
     Either may be empty. Series n goes into bundle n modulo their number.
     """
-    n_counted = len(moments)
+    n_counted = min(len(moments), len(recipe.entries))
     tile, totals = new_tile(len(recipe.entries)), aligned_zeros(n_counted, n_counted)
     for group in range(len(recipe.keys) // LANES):
         for row in range(n_counted):
@@ -128,10 +129,11 @@ def _grown(
     with_moments: bool = True,
 ) -> Iterator[tuple[Cell, _Running]]:
     for lineup, nested in lineups(scenario, cells, seed, replications):
-        n_bundles = int(min(most_bundles, scenario.windows.rows(nested[-1].n_series)))
+        n_bundles = int(min(most_bundles, scenario.rows(nested[-1].n_series)))
         running = _Running(lineup, n_bundles, with_moments)
         for cell in nested:
-            running.grow(scenario.windows.rows(cell.n_series))
+            running.recipe = scenario.still_needed(lineup.recipe)
+            running.grow(scenario.rows(cell.n_series))
             yield cell, running
 
 

@@ -19,9 +19,10 @@ from deadheat.analysis.compiled.simd import (
 )
 from deadheat.analysis.tallies.ranks import RankTally
 from deadheat.simulate.engine.sorted_ranks import add_sorted_series
-from deadheat.simulate.populations.draws import Recipe, aligned_zeros, draw, new_tile
+from deadheat.simulate.populations.draws import draw
 from deadheat.simulate.populations.generator import LANES, ROW, SPAN
 from deadheat.simulate.populations.paddings import Hopeless
+from deadheat.simulate.populations.recipe import Recipe, aligned_zeros, new_tile
 from deadheat.simulate.populations.scenario import Cell, Lineup, Scenario, lineups
 
 # A challenger is as many of an entry's series as the processor's registers hold.
@@ -186,7 +187,7 @@ def _beside_hopeless(
     real = _RunningRanks(scenario.lineup(max(real_sizes), 0, seed, replications), real_sizes)
     hopeless = _RunningRanks(scenario.lineup(0, max(sizes), seed, replications), sizes)
     for cell in sorted(cells):
-        n_rows = scenario.windows.rows(cell.n_series)
+        n_rows = scenario.rows(cell.n_series)
         tally = real.tally(cell.n_models, n_rows)
         if cell.n_padding:
             behind = hopeless.tally(cell.n_padding, n_rows).rank_sums + n_rows * cell.n_models
@@ -203,4 +204,4 @@ def count(
     for lineup, nested in lineups(scenario, cells, seed, replications):
         running = _RunningRanks(lineup, {cell.n_entries for cell in nested})
         for cell in nested:
-            yield cell, running.tally(cell.n_entries, scenario.windows.rows(cell.n_series))
+            yield cell, running.tally(cell.n_entries, scenario.rows(cell.n_series))

@@ -4,8 +4,9 @@ import numpy as np
 from numba import int64
 
 from deadheat.analysis.compiled.jit import inlined, kernel
-from deadheat.simulate.populations.draws import Recipe, draw, new_tile
+from deadheat.simulate.populations.draws import draw
 from deadheat.simulate.populations.generator import LANES, SPAN
+from deadheat.simulate.populations.recipe import Recipe, new_tile
 
 
 @kernel

@@ -8,8 +8,9 @@ from deadheat.analysis.compiled.jit import inlined, kernel
 from deadheat.analysis.compiled.simd import count_less, load, store
 from deadheat.analysis.tallies.ranks import WinTally
 from deadheat.simulate.engine.ranks import PIECE_LANES, RIVALS_IN_CACHE, challenger, pieces_of
-from deadheat.simulate.populations.draws import Recipe, aligned_zeros, draw, new_tile
+from deadheat.simulate.populations.draws import draw
 from deadheat.simulate.populations.generator import LANES, SPAN
+from deadheat.simulate.populations.recipe import Recipe, aligned_zeros, new_tile
 from deadheat.simulate.populations.scenario import Cell, Scenario, lineups
 
 
@@ -30,7 +31,7 @@ def _count(tile: np.ndarray, can_tie: bool, start: int, stop: int, counts: np.nd
 @kernel
 def _add_series(recipe: Recipe, can_tie: bool, start: int, stop: int, wins: np.ndarray) -> None:
     """`wins` is entries x entries x replications."""
-    n_entries = len(wins)
+    n_entries = len(recipe.entries)
     tile, counts = new_tile(n_entries), aligned_zeros(n_entries, n_entries).view(np.int32)
     for group in range(len(recipe.keys) // LANES):
         counts[:] = 0
@@ -53,8 +54,8 @@ def count(
         wins = np.zeros((len(recipe.entries), len(recipe.entries), len(recipe.keys)), np.int32)
         counted = 0
         for cell in nested:
-            n_rows, size = scenario.windows.rows(cell.n_series), cell.n_entries
+            n_rows, size = scenario.rows(cell.n_series), cell.n_entries
             if n_rows > counted:
-                _add_series(recipe, can_tie, counted, n_rows, wins)
+                _add_series(scenario.still_needed(recipe), can_tie, counted, n_rows, wins)
                 counted = n_rows
             yield cell, WinTally(n_rows, wins[:size, :size, :used].transpose(2, 0, 1))

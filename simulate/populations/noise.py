@@ -8,8 +8,11 @@ import numpy as np
 from pydantic import Field
 from scipy import special
 
-from deadheat.simulate.populations.draws import ENTRY, NOBODY, Shape
+from deadheat.simulate.populations.recipe import ENTRY, NOBODY, Rows, Shape
 from deadheat.simulate.settings import Settings, Share
+
+# What a row of a table holds: a series, or a cluster's mean or sum.
+RowKind = Literal["series", "mean", "sum"]
 
 
 class Population(Settings):
@@ -40,9 +43,23 @@ class Population(Settings):
         entries["stream"], entries["copies"], entries["sd"] = np.arange(count), NOBODY, 1
         return entries
 
-    def table(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rows to resample, and each replication's order of their columns."""
-        return np.empty((0, 0), np.float32), np.empty((0, 0), np.int32)
+    @property
+    def cluster_size(self) -> float:
+        """The mean size of the clusters that it brings of its own."""
+        return 1.0
+
+    @property
+    def design_effect(self) -> float:
+        """What those clusters multiply the variance of a mean by."""
+        return 1.0
+
+    def rows(self, each: RowKind) -> tuple[Rows, float]:
+        """The rows to resample, with a pooled SD of one, and their SD over that of a series."""
+        return Rows(), 1.0
+
+    def columns(self, keys: np.ndarray) -> np.ndarray:
+        """Each replication's order of the columns of `rows`."""
+        return np.empty((0, 0), np.int32)
 
 
 class Normal(Population):

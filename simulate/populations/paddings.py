@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from deadheat.simulate.populations.draws import PADDING
+from deadheat.simulate.populations.recipe import PADDING
 from deadheat.simulate.settings import Settings, Share
 
 

@@ -1,4 +1,4 @@
-"""A population that resamples the series of a user's own table."""
+"""A population that resamples a user's own table."""
 
 import hashlib
 from functools import cached_property
@@ -9,15 +9,17 @@ import numpy as np
 from pydantic import ConfigDict, Field, computed_field
 
 from deadheat.analysis.exceptions import InputError
-from deadheat.simulate.populations.draws import Shape, shuffled_columns
-from deadheat.simulate.populations.noise import Population
+from deadheat.simulate.populations.noise import Population, RowKind
+from deadheat.simulate.populations.recipe import Rows, Shape
+from deadheat.simulate.populations.resampling import shuffled_columns
 
 
 class Pilot(Population):
     """Rows of the table's log errors, centred so that no column is better than another.
 
-    Each replication deals the columns to the entries afresh, so no answer rests on their order.
-    `file` is anything that `compare` takes, and `reading` holds its options.
+    The series of a cluster are drawn together. Each replication deals the columns to the entries
+    afresh, so no answer rests on their order. `file` is anything that `compare` takes, and
+    `reading` holds its options.
     """
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
@@ -29,28 +31,55 @@ class Pilot(Population):
     reading: dict[str, Any] = Field(default_factory=dict, exclude=True)
 
     def model_post_init(self, context: Any) -> None:
-        self.residuals  # noqa: B018 (a bad table is refused at once)
+        if np.abs(self.sums).max() <= 1e-12 * self.sizes.max() * np.abs(self._read[0]).max():
+            unit = "cluster" if self.cluster_size > 1 else "series"
+            raise InputError(f"The pilot shows no noise: its models differ alike on every {unit}.")
 
     @cached_property
-    def residuals(self) -> np.ndarray:
-        """Series x columns, both in order of name but with `best` first."""
-        from deadheat.analysis.loading import load_pilot
+    def _read(self) -> tuple[np.ndarray, np.ndarray]:
+        from deadheat.analysis.loading import load_table
         from deadheat.analysis.options import ReadOptions
-        from deadheat.analysis.tallies.scale import rescale
+        from deadheat.analysis.tallies.real import Tallies
 
         if self.file is None:
             raise InputError("The pilot population needs a table: add population.file=FILE.")
-        table = load_pilot(self.file, ReadOptions(**self.reading))
+        table = load_table(self.file, ReadOptions(**self.reading))
         if self.best is not None and self.best not in table.models:
             raise InputError(f"population.best={self.best}: choose from {', '.join(table.models)}.")
         names = sorted(table.models, key=lambda name: (name != self.best, name))
-        columns = [table.models.index(name) for name in names]
-        values = rescale(table).values[np.argsort(table.series)][:, columns]
-        values = values - values.mean(axis=1, keepdims=True)
-        residuals = values - values.mean(axis=0)
-        if np.abs(residuals).max() <= 1e-12 * np.abs(values).max():
-            raise InputError("The pilot shows no noise: its models differ alike on every series.")
-        return residuals
+        tallies, order = Tallies(table), np.argsort(table.series)
+        sizes = np.ones(table.n_series, np.int64)
+        if (clusters := tallies.clusters) is not None:
+            order, sizes = order[np.argsort(clusters[order], kind="stable")], np.bincount(clusters)
+        return tallies.scaled.values[order][:, [table.models.index(n) for n in names]], sizes
+
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        """Series x columns, in order of cluster and name but with `best` first."""
+        values = self._read[0] - self._read[0].mean(axis=1, keepdims=True)
+        return values - values.mean(axis=0)
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The series in each cluster. Without clusters, each stands alone."""
+        return self._read[1]
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.append(0, self.sizes.cumsum())
+
+    @cached_property
+    def sums(self) -> np.ndarray:
+        """Clusters x columns, of the residuals."""
+        return np.add.reduceat(self.residuals, self._starts[:-1])
+
+    @property
+    def cluster_size(self) -> float:
+        return len(self.residuals) / len(self.sizes)
+
+    @cached_property
+    def design_effect(self) -> float:
+        return float(np.square(self.sums).sum() / np.square(self.residuals).sum())
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -63,17 +92,12 @@ class Pilot(Population):
     @cached_property
     def digest(self) -> str:
         """Identifies the data, wherever its file lies."""
-        return hashlib.sha256(self._unit_residuals.tobytes()).hexdigest()[:12]
+        rows, _ = self.rows("series")
+        return hashlib.sha256(rows.values.tobytes() + rows.starts.tobytes()).hexdigest()[:12]
 
     @cached_property
     def pooled_sd(self) -> float:
-        """Of the table as it is resampled; centring the rows took one column's worth of noise."""
-        rows, width = self.residuals.shape
-        return float(np.sqrt(np.square(self.residuals).sum() / (rows * (width - 1))))
-
-    @cached_property
-    def _unit_residuals(self) -> np.ndarray:
-        return np.ascontiguousarray(self.residuals / self.pooled_sd, np.float32)
+        return _pooled_sd(self.residuals)
 
     @property
     def shape(self) -> Shape:
@@ -83,6 +107,31 @@ class Pilot(Population):
     def can_tie(self) -> bool:
         return True
 
-    def table(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        width = self.residuals.shape[1]
-        return self._unit_residuals, shuffled_columns(keys, width, int(self.best is not None))
+    def rows(self, each: RowKind) -> tuple[Rows, float]:
+        return self._rows[each if self.cluster_size > 1 else "series"]
+
+    @cached_property
+    def _rows(self) -> dict[str, tuple[Rows, float]]:
+        def unit(values: np.ndarray, sd: float, **more: np.ndarray) -> tuple[Rows, float]:
+            return Rows(np.ascontiguousarray(values / sd, np.float32), **more), sd / self.pooled_sd
+
+        if self.cluster_size == 1:
+            return {"series": unit(self.residuals, self.pooled_sd)}
+        means, weights = self.sums / self.sizes[:, None], self.sizes / self.cluster_size
+        # Tests of clusters' means ask who is best on those, so there they are what is centred.
+        centred, weighted = means - means.mean(axis=0), weights[:, None] * means
+        sd_of_sums = _pooled_sd(weighted) / np.sqrt(np.mean(weights**2))
+        return {
+            "series": unit(self.residuals, self.pooled_sd, starts=self._starts),
+            "mean": unit(centred, _pooled_sd(centred), weights=weights.astype(np.float32)),
+            "sum": unit(means, sd_of_sums, weights=weights.astype(np.float32)),
+        }
+
+    def columns(self, keys: np.ndarray) -> np.ndarray:
+        return shuffled_columns(keys, self.residuals.shape[1], int(self.best is not None))
+
+
+def _pooled_sd(residuals: np.ndarray) -> float:
+    """Of the table as it is resampled; centring the rows took one column's worth of noise."""
+    rows, width = residuals.shape
+    return float(np.sqrt(np.square(residuals).sum() / (rows * (width - 1))))

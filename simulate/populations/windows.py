@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from deadheat.simulate.populations.draws import Shape
+from deadheat.simulate.populations.recipe import Shape
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import deadheat
 from deadheat.app.advise import protocol
 
 SMALL = {"models": 3, "effect": "30%", "noise": 0.3}
-GOALS = ["sole-winner", "top-pick", "beat-baseline", "equivalence"]
+GOALS = ["sole-winner", "top-pick", "podium", "beat-baseline", "equivalence"]
 
 
 @pytest.mark.parametrize(
@@ -112,13 +112,15 @@ def test_the_protocol_prints_on_one_page_and_its_command_runs(goal, tmp_path, op
     )
     table.to_csv(tmp_path / "results.csv", index=False)
     wordiest = {"pilot": table, "windows": 4, "pilot_windows": 2, "field": "ladder"}
-    advice = deadheat.advise(models=3, effect="2%", goal=goal, out=tmp_path / "plan", **wordiest)
+    wordiest |= {"stages": 3} if goal == "sole-winner" else {"submissions": 3}
+    advice = deadheat.advise(models=4, effect="2%", goal=goal, out=tmp_path / "plan", **wordiest)
     page = open_page(tmp_path / "plan/protocol.html")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
     narrow = open_page(tmp_path / "plan/report.html", width=380)
     assert narrow.evaluate("document.documentElement.scrollWidth") <= 380
-    done = cli(*shlex.split(protocol.command(advice))[1:])
+    (tmp_path / "plan/rules.yaml").rename(tmp_path / "rules.yaml")
+    done = cli(*shlex.split(protocol.command(advice).replace("LOOK", "1"))[1:])
     assert done.returncode == 0, done.stderr
 
 

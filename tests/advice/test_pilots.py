@@ -34,11 +34,11 @@ def test_a_pilots_own_gaps_and_column_order_play_no_part():
 
 def test_small_pilots_do_not_understate_the_noise_and_know_their_doubt():
     from deadheat.analysis.loading import load_table
-    from deadheat.app.advise.question import make_plan
+    from deadheat.app.advise.noise import noise_of
 
     question = deadheat.advise(noise=0.3, **QUESTION).question.model_copy(update={"noise": None})
     tables = (load_table(pilot(8, seed=seed)) for seed in range(60))
-    noises = [make_plan(question, table, in_percent=True)[1] for table in tables]
+    noises = [noise_of(question, table) for table in tables]
     variances = np.array([noise.sd**2 for noise in noises]) / 0.3**2
     assert variances.mean() == pytest.approx(1, abs=0.07)
     assert np.mean([noise.doubt for noise in noises]) == pytest.approx(variances.std(), rel=0.3)

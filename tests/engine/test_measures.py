@@ -41,6 +41,8 @@ def by_definition(errors, truth):
         "n_contenders": len(contenders),
         "n_groups": len(maximal_groups(ranks, distance)),
         "false_claim": (better & (truth[:, None] >= truth)).any(),
+        "evaluations": n * k,
+        "podium_right": (ranks[0] < ranks[1:]).all(),
     }
 
 
@@ -106,7 +108,10 @@ def test_every_reference_row_is_met(shared):
     keys = ["gap", "n_models", "n_series", "padding", "n_padding", "replications"]
     for values, rows in reference.replace("none", "hopeless").groupby(keys):
         ours = deadheat.sweep(**dict(zip(keys, values, strict=True))).set_index("measure")
-        assert set(ours.index) == {*rows.measure, "critical_distance"}
+        assert set(ours.index) - {"evaluations", "podium_right"} == {
+            *rows.measure,
+            "critical_distance",
+        }
         for row in rows.itertuples():
             mine = ours.loc[row.measure]
             allowed = 4 * np.hypot(mine.mcse, row.mcse) + 0.0003

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from numba import njit
 from scipy import linalg, stats
 
 from deadheat.analysis.exceptions import InputError
@@ -97,11 +98,14 @@ def test_series_past_the_number_of_vectors_flip_in_bundles(paired):
     assert p_values(paired(values, "raw"))[1] == pytest.approx(expected, abs=0.006)
 
 
+FLIP_ALL = njit(lambda bundles, slots, flipped: flips.flip_all(bundles, slots, flipped))
+
+
 @pytest.mark.parametrize(("n_bundles", "n_vectors"), [(3, 32), (100, 512), (1024, 1024)])
 def test_sign_vectors_are_rows_of_hadamards_matrix(n_bundles, n_vectors):
     bundles, sums = np.random.default_rng(0).normal(size=n_bundles), np.empty(n_vectors)
     slots = flips.slots(n_vectors, 0)
-    flips.flip(bundles, slots, sums)
+    FLIP_ALL(bundles[None], slots, sums[None])
     expected = bundles @ linalg.hadamard(n_vectors)[slots[:n_bundles]]
     np.testing.assert_allclose(sums, expected, atol=1e-11)
 

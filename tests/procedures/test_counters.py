@@ -128,3 +128,12 @@ def test_a_cell_depends_on_neither_grid_nor_threads():
 def test_sizes_past_a_limit_are_refused(settings, message):
     with pytest.raises(InputError, match=message):
         deadheat.sweep(**settings)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("alpha", [0.002, 0.05, 0.3])
+def test_the_set_at_one_alpha_is_that_of_the_p_values(scenario, alpha):
+    cells = [Cell(9, 3), Cell(60, 6, 3), Cell(700, 12)]
+    for _, tally in COUNTERS["flips"].count(scenario, cells, 3, range(200)):
+        verdict = confidence_set.judge(tally, alpha)
+        np.testing.assert_array_equal(verdict.contenders, verdict.exits > alpha)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import deadheat
-from deadheat.app.studies import m3_field, nn3, sensitivity
+from deadheat.app.studies import formats, m3_field, nn3, sensitivity
 from deadheat.app.studies.live.settings import read_settings
 from deadheat.app.sweep.request import compose_sweep
 from deadheat.simulate.network.trial import run_trial
@@ -28,6 +28,16 @@ def test_a_point_of_each_sensitivity_curve(factor):
     fresh = deadheat.sweep(**sensitivity.BASE | settings | {size: (value := settings[size][2])})
     committed = pd.read_csv(RESULTS / "sensitivity/shifts.csv")
     assert_same_estimates(fresh, committed.query(f"factor == @factor and size == {value}"))
+
+
+@pytest.mark.parametrize("name", formats.MISTAKES)
+def test_a_point_of_each_format(name):
+    mistake = formats.MISTAKES[name]
+    settings = formats.settings(mistake, size := mistake.values[2], False) | {"gap": 0}
+    fresh = deadheat.sweep(**settings).set_index("measure")["estimate"]["false_claim"]
+    rows = pd.read_csv(RESULTS / f"formats/{name}.csv")
+    committed = rows.query(f"not remedied and size == {size} and measure == 'false_claim'")
+    assert committed["estimate"].item() == pytest.approx(fresh, abs=1e-3)
 
 
 def test_a_point_of_the_nn3_power_curve():

@@ -196,3 +196,12 @@ def test_large_cells_run_in_flat_memory(tmp_path):
         for k, n, r in sizes
     )
     assert max(large) < small + 60
+
+
+def test_formats_are_the_same_under_a_launcher(cli, tmp_path, library):
+    library("hydra_plugins.hydra_joblib_launcher")
+    settings = ["format=stages,public_private", "population=m3_like", "clusters.size=3"]
+    settings += ["n_models=4", "n_series=50", "n_padding=0", "replications=40000"]
+    assert cli("sweep", "-m", *settings, "threads=1", "out=a").returncode == 0
+    assert cli("sweep", "-m", *settings, "hydra/launcher=joblib", "out=b").returncode == 0
+    assert (tmp_path / "a/results.csv").read_text() == (tmp_path / "b/results.csv").read_text()

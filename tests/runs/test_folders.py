@@ -35,7 +35,7 @@ def test_a_folder_holds_the_results_and_how_they_were_made(tmp_path):
     config = yaml.safe_load((tmp_path / "config.yaml").read_text())
     assert (config["seed"], config["population"]["name"]) == (7, "normal")
     manifest = json.loads((tmp_path / "run.json").read_text())
-    assert (manifest["format"], manifest["versions"]["pandas"]) == (1, pd.__version__)
+    assert (manifest["format"], manifest["versions"]["pandas"]) == (2, pd.__version__)
 
 
 def test_more_replications_extend_a_run(tmp_path, simulated):

@@ -49,7 +49,29 @@ def test_a_run_whose_procedure_has_changed_opens_but_is_not_extended(tmp_path, q
 
 def test_the_engine_still_draws_what_it_stored():
     """If this fails on purpose, raise `ENGINE`: old and new blocks must not be mixed."""
-    pd.testing.assert_frame_equal(deadheat.sweep(**STORED_SETTINGS), deadheat.report(STORED))
+    fresh = deadheat.sweep(**STORED_SETTINGS).query(
+        "measure not in ['evaluations', 'podium_right']"
+    )
+    pd.testing.assert_frame_equal(fresh.reset_index(drop=True), deadheat.report(STORED))
+
+
+def test_a_run_of_format_1_resumes_from_its_own_blocks(stored, monkeypatch):
+    fresh = deadheat.sweep(**STORED_SETTINGS)
+    (stored / "results.csv").unlink()
+    monkeypatch.delattr("deadheat.app.sweep.blocks.simulate")
+    pd.testing.assert_frame_equal(deadheat.sweep(**STORED_SETTINGS, out=stored), fresh)
+
+
+def test_formats_extend_and_merge_with_a_run_of_format_1(stored, tmp_path):
+    settings = {"format": ["stages", "public_private"], "clusters": {"size": 2}, "n_series": 30}
+    settings |= {"n_models": 3, "n_padding": 0}
+    deadheat.sweep(**settings, replications=100, out=tmp_path / "new")
+    longer = deadheat.sweep(**settings, replications=300, out=tmp_path / "new")
+    pd.testing.assert_frame_equal(longer, deadheat.sweep(**settings, replications=300))
+    merged = deadheat.report(stored, tmp_path / "new", out=tmp_path / "all")
+    assert len(merged) == len(longer) + len(deadheat.report(stored))
+    kinds = set(merged[["format", "clusters.size"]].itertuples(index=False, name=None))
+    assert kinds == {("single", 1), ("stages", 2), ("public_private", 2)}
 
 
 def test_a_newer_format_is_refused(stored):

@@ -1,0 +1,3 @@
+name: stages
+count: 5
+spend: true  # false gives every look the whole alpha

@@ -1,0 +1,1 @@
+"""How a competition is run. Each format is a subclass of `base.Format`."""
