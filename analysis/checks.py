@@ -50,6 +50,28 @@ def as_share(given: Any) -> Any:
         return given
 
 
+def checked_share(given: Any) -> float:
+    if not isinstance(share := as_share(given), Real) or not 0 <= float(share) <= 1:
+        raise InputError(f"--min-share is from 0 to 1, such as 0.75 or 75%, not {given!r}.")
+    return float(share)
+
+
+def checked_tolerance(given: Any) -> float:
+    if not isinstance(share := as_share(given), Real) or not 0 <= float(share) <= 1e-3:
+        raise InputError(f"--ties-within is for round-off, from 0 to 0.001, not {given!r}.")
+    return float(share)
+
+
+def checked_bounds(given: Any) -> tuple[float, float]:
+    try:
+        low, high = map(float, re.split("[,;]", given) if isinstance(given, str) else given)
+    except (TypeError, ValueError):
+        low = high = -1.0
+    if not (0 <= low <= 1 <= high and low < high):
+        raise InputError(f"--clip takes a bound each side of 1, such as 0.01,100, not {given!r}.")
+    return low, high
+
+
 def checked_stage(typed: str) -> str:
     """As `2/5`."""
     found = re.fullmatch(r"\s*(\d{1,9})\s*(?:/|of)\s*(\d{1,9})\s*", typed)

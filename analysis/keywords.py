@@ -9,18 +9,20 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from types import SimpleNamespace
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 from deadheat.analysis.exceptions import InputError
 
 Names: TypeAlias = str | Sequence[str] | Mapping[str, Any] | None  # a mapping gives KEY=VALUE
+Group = TypeVar("Group", bound=type)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Option:
     """`flag` is its spelling on the command line, where that is not the keyword's own.
 
     `clean` checks a value that was given, and returns it in the form that the code uses.
+    `topic` is the heading that it stands under in `--help`.
     """
 
     help: str
@@ -28,6 +30,18 @@ class Option:
     default: Any = None
     flag: str = ""
     clean: Callable[[Any], Any] | None = None
+    topic: str = ""
+
+
+def topic(heading: str) -> Callable[[Group], Group]:
+    """Give the heading to those of a group's options that have none yet."""
+
+    def head(group: Group) -> Group:
+        for _, option in declared(group).values():
+            option.topic = option.topic or heading
+        return group
+
+    return head
 
 
 @cache
@@ -62,7 +76,8 @@ def _as_declared(name: str, kind: Any, value: Any) -> Any:
         if isinstance(value, Mapping):
             value = [f"{left}={right}" for left, right in value.items()]
         is_several = isinstance(value, Iterable) and not isinstance(value, str)
-        return tuple(map(str, value if is_several else [] if value is None else [value]))
+        given = value if is_several else [] if value is None else [value]
+        return tuple(each if callable(each) else str(each) for each in given)
     if kind in (bool, bool | None) and value not in (None, True, False):
         raise InputError(f"{name} must be True or False, not {value!r}.")
     # A DataFrame's column may be called 0.

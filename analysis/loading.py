@@ -1,7 +1,7 @@
 """The first half of the flow: from what the user gave, through the rules, to errors."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -25,6 +25,7 @@ from deadheat.analysis.io.workers import History, read_workers
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.questions import asking
 from deadheat.analysis.rules.rules import Rules
+from deadheat.analysis.rules.slices import apply_to_slice, parts, settle_slice, unlabelled
 from deadheat.analysis.scoring.metrics import METRICS, find_metric
 from deadheat.analysis.scoring.one_series import WindowLosses
 from deadheat.analysis.scoring.scored import Scored, score_table
@@ -39,11 +40,24 @@ from deadheat.analysis.tallies.scale import rescale
 from deadheat.analysis.wording import listing
 
 Sources: TypeAlias = Source | Sequence[Source] | ErrorTable | Scored
+Loaded: TypeAlias = ErrorTable | WindowLosses
+
+
+@dataclass(frozen=True)
+class Sliced:
+    """The results by one metric: whole, and in slices. A slice that cannot be judged says why."""
+
+    metric: str
+    whole: Loaded
+    slices: dict[str, dict[str, Loaded | str]]
 
 
 def load_table(sources: Sources, options: ReadOptions | None = None) -> ErrorTable:
     """`load`, for the commands that need several series."""
-    found = load(sources, options or ReadOptions())
+    return several_series(load(sources, options or ReadOptions()))
+
+
+def several_series(found: Loaded) -> ErrorTable:
     if not isinstance(found, ErrorTable):
         raise InputError(
             "These are results of one series, and this needs several. "
@@ -52,20 +66,40 @@ def load_table(sources: Sources, options: ReadOptions | None = None) -> ErrorTab
     return found
 
 
-def load(sources: Sources, options: ReadOptions) -> ErrorTable | WindowLosses:
+def load(sources: Sources, options: ReadOptions) -> Loaded:
     """Read errors or forecasts from one source or several, and apply the options' rules."""
+    return load_sliced(sources, [options])[0].whole
+
+
+def load_sliced(sources: Sources, readings: Sequence[ReadOptions]) -> list[Sliced]:
+    """`load` for each of the readings, which differ in their metric. Files are opened once."""
     given = _Given(sources)
+    return [asking(partial(_sliced, given), options) for options in readings]
 
-    def attempt(options: ReadOptions) -> ErrorTable | WindowLosses:
-        (found, ignored), rules = given.read(options), Rules.among(vars(options))
-        if isinstance(found, Scored) and found.windows is not None:
-            return rules.apply_to_windows(found.windows, ignored)
-        table = rules.apply(found if isinstance(found, ErrorTable) else found.table(), ignored)
-        if table.rounds:
-            table = replace(table, rounds=partial(_in_order, table.rounds, options))
-        return table if table.n_series > 1 else _as_windows(table)
 
-    return asking(attempt, options)
+def _sliced(given: "_Given", options: ReadOptions) -> Sliced:
+    (found, ignored), rules = given.read(options), Rules.among(vars(options))
+    name = getattr(options.metric, "__name__", options.metric) or ""
+    if isinstance(found, Scored) and len(found.errors) == 1 and not rules.need_rows(found):
+        return Sliced(name, rules.apply_to_windows(found.windows, ignored), {})
+    table = found if isinstance(found, ErrorTable) else found.table()
+    whole = rules.apply(table, ignored)
+    whole = whole.noting(*(note for column in options.by for note in unlabelled(table, column)))
+
+    def of_slice(part: ErrorTable) -> Loaded | str:
+        try:
+            return _over_time(apply_to_slice(part, rules, whole, ignored), options)
+        except InputError as refusal:
+            return str(refusal.args[0]).partition(" Read as ")[0]
+
+    slices = {c: {value: of_slice(part) for value, part in parts(table, c)} for c in options.by}
+    return Sliced(name, _over_time(whole, options), slices)
+
+
+def _over_time(table: ErrorTable, options: ReadOptions) -> Loaded:
+    if table.rounds:
+        table = replace(table, rounds=partial(_in_order, table.rounds, options))
+    return table if table.n_series > 1 or table.is_pairwise else _as_windows(table)
 
 
 def _in_order(rounds: Callable[[], Rounds], options: ReadOptions) -> Rounds:
@@ -81,23 +115,33 @@ def _as_windows(table: ErrorTable) -> WindowLosses:
             "With one series, a failure cannot be ranked. Complete the results, or choose "
             "--missing drop-models."
         )
-    losses = by_round(table, rescale(table, "raw"), table.rounds())
+    rounds = table.rounds()
+    losses = by_round(table, rescale(table, "raw"), rounds)
     metric = table.metric or ("score" if table.higher_is_better else "error")
     metric = f"negated {metric}" if table.higher_is_better else metric
     errors, origins = pd.Series(table.errors[0], list(table.models)), np.arange(len(losses))
-    return WindowLosses(table.series[0], metric, errors, losses, origins, origins + 1, table.notes)
+    return WindowLosses(
+        table.series[0], metric, errors, losses, origins, origins + rounds.span, table.notes
+    )
 
 
-def load_scores(sources: Sources, options: ReadOptions, metrics: Sequence[str]) -> list[ErrorTable]:
-    """Read forecasts once, and score them by each metric."""
+def load_scores(
+    sources: Sources, options: ReadOptions, metrics: Sequence[Any]
+) -> list[list[tuple[dict[str, str], ErrorTable]]]:
+    """Read forecasts once, and score them by each metric: whole, or in each slice's values."""
     given = _Given(sources)
 
-    def attempt(options: ReadOptions) -> list[ErrorTable]:
-        scores, ignored = given.score(
-            with_schemas(given.frames(options), options), options, metrics
-        )
-        rules = Rules.among(vars(options))
-        return [rules.settle(scored.table(tidy_names=False), ignored) for scored in scores]
+    def attempt(options: ReadOptions) -> list[list[tuple[dict[str, str], ErrorTable]]]:
+        frames = with_schemas(given.frames(options), options)
+        (scores, ignored), rules = given.score(frames, options, metrics), Rules.among(vars(options))
+        found = []
+        for scored in scores:
+            pieces: list[tuple[dict[str, str], ErrorTable]] = [({}, scored.table(tidy_names=False))]
+            for c in options.by:
+                pieces = [(at | {c: v}, part) for at, each in pieces for v, part in parts(each, c)]
+            settle = partial(settle_slice, rules=rules) if options.by else rules.settle
+            found.append([(at, settle(piece, ignored=ignored)) for at, piece in pieces])
+        return found
 
     return asking(attempt, options)
 
@@ -139,14 +183,16 @@ class _Given:
         if any(holds_forecasts(frame, schema, options) for frame, schema in frames):
             [scored], ignored = self.score(frames, options, [options.metric])
             return scored, ignored
-        parts, ignored = [], set()
+        if callable(options.metric):
+            raise InputError("A function scores forecasts, and these tables hold no actuals.")
+        tables, ignored = [], set()
         for frame, schema in frames:
             others = [other for other, _ in frames if other is not frame]
             table, left_out = read_errors(frame, schema, options, others)
-            parts.append(table)
+            tables.append(table)
             ignored |= left_out
-        _check_renamed([model for part in parts for model in part.models], options, "OLD")
-        table = join(parts, [frame.name for frame, _ in frames], options)
+        _check_renamed([model for part in tables for model in part.models], options, "OLD")
+        table = join(tables, [frame.name for frame, _ in frames], options)
         return _noting_names(table, options), ignored
 
     def score(

@@ -1,5 +1,6 @@
 """Names and counts as they stand in sentences."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -54,3 +55,13 @@ def not_yet_said(notes: Iterable[str], sentences: Sequence[str]) -> list[str]:
 def spans(firsts: Iterable[int], lasts: Iterable[int]) -> list[str]:
     """Ranges of places, such as `1` and `2-4`."""
     return [str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True)]
+
+
+def figures(values: Iterable[float], scale_of: Any = None) -> list[str]:
+    """Numbers with one count of decimals, which gives the smallest of them four figures."""
+    values = list(values)
+    sizes = [
+        abs(v) for v in (values if scale_of is None else scale_of.flat) if 0 < abs(v) < math.inf
+    ]
+    decimals = max(3 - math.floor(math.log10(min(sizes))), 0) if sizes else 0
+    return [f"{v:.{decimals}f}" if decimals < 8 and abs(v) < 1e9 else f"{v:.3e}" for v in values]

@@ -11,6 +11,7 @@ import typer
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.questions import Ambiguity
+from deadheat.app.flags import Grouped
 
 COMMANDS = (
     "sweep",
@@ -53,7 +54,7 @@ def build_app() -> typer.Typer:
     app.callback()(_root)
     for name in COMMANDS:
         folder = "studies" if name == "reproduce" else name
-        app.command(name)(import_module(f"deadheat.app.{folder}.command").command)
+        app.command(name, cls=Grouped)(import_module(f"deadheat.app.{folder}.command").command)
     return app
 
 

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from deadheat.analysis.keywords import Names, Option, declared
+from deadheat.analysis.options import TOPICS
 from deadheat.analysis.paths import user_path
 
 Files = Annotated[
@@ -23,6 +25,22 @@ Out = Annotated[
     Path | None,
     typer.Option(parser=user_path, metavar="DIR", help="Write a report, figures and tables here."),
 ]
+
+
+class Grouped(TyperCommand):
+    """Lists flags by topic. Typer's own panels would import Rich, which slows `--help`."""
+
+    def format_options(self, context: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(context):
+            if record := parameter.get_help_record(context):
+                usual = "Arguments" if parameter.param_type_name == "argument" else "Options"
+                heading = getattr(parameter, "rich_help_panel", None) or usual
+                sections.setdefault(heading, []).append(record)
+        for heading in [*(own for own in sections if own not in TOPICS), *TOPICS]:
+            if heading in sections:
+                with formatter.section(heading):
+                    formatter.write_dl(sections[heading])
 
 
 def flags(group: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -56,6 +74,7 @@ def _flag(name: str, kind: Any, option: Option) -> inspect.Parameter:
         *filter(None, [option.flag]),
         metavar=None if typed is bool else option.metavar,
         help=option.help + " Repeatable." * (kind == Names) + default,
+        rich_help_panel=option.topic or None,
     )
     hint = Annotated[typed | None, flag]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)

@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from deadheat.analysis.checks import MOST_LOOKS, as_share, require_count
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.keywords import Names, declared, settled
-from deadheat.analysis.options import Judging, Reading
+from deadheat.analysis.options import Judging, ReadingSeveral
 from deadheat.analysis.paths import user_path
 from deadheat.analysis.spelling import words
-from deadheat.analysis.wording import printable
+from deadheat.analysis.wording import listing, printable
 
 MOST_BYTES = 100_000
+PACKAGED = Path(str(files("deadheat.conf"))) / "rules"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
-class _Keys(Reading, Judging, total=False):
+class _Keys(ReadingSeveral, Judging, total=False):
     pass
 
 
@@ -27,7 +29,9 @@ def with_rules(group: type, given: Mapping[str, Any]) -> tuple[dict[str, Any], t
         return settled(group, given), ()
     if not isinstance(given["rules"], str | Path):
         raise InputError("rules must be the path of a YAML file.")
-    path = user_path(given["rules"])
+    named = PACKAGED / f"{words(str(given['rules'])).replace(' ', '-')}.yaml"
+    is_named = isinstance(given["rules"], str) and named.is_file() and "/" not in given["rules"]
+    path = named if is_named else user_path(given["rules"])
     try:
         ruled = _read(path)
     except InputError as error:
@@ -52,7 +56,8 @@ def _read(path: Path) -> dict[str, Any]:
     import yaml
 
     if not path.is_file():
-        raise InputError("there is no such file of rules.")
+        names = sorted(each.stem for each in PACKAGED.glob("*.yaml"))
+        raise InputError(f"there is no such file. The named rules are {listing(names)}.")
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"a file of rules takes at most {MOST_BYTES:,} bytes.")
     try:
@@ -86,6 +91,7 @@ def _name(typed: str) -> str:
 
 def _value(name: str, typed: str, texts: list[str]) -> Any:
     kind = int if name == "stages" else declared(_Keys)[name][0]
+    texts = [",".join(texts)] if name == "clip" else texts
     if kind != Names and len(texts) != 1:
         raise InputError(f"{typed} takes one value, not a list.")
     value: Any = texts if kind == Names else texts[0]

@@ -120,6 +120,8 @@ class Design(Settings):
                 "The pilot has clusters of its own. Leave out clusters.size, or add "
                 "+population.reading.cluster=none."
             )
+        if self.population.is_weighted and (self.clusters.size > 1 or self.clusters.ignored):
+            yield "A weighted pilot takes only its own clusters. For others, ignore its weights."
         if isinstance(self.padding, Clones) and self.padding.of > n_models:
             yield f"padding.of={self.padding.of}: there are only {n_models} models to copy."
         if self.prizes >= n_models:
@@ -132,6 +134,11 @@ class Design(Settings):
         level = self.format.smallest_alpha(self.alpha)
         for procedure in map(PROCEDURES.__getitem__, self.procedures):
             yield self.format.refusal(procedure, n_models)
+            if self.population.is_weighted and not procedure.tests_means:
+                yield (
+                    f"{procedure.title} cannot take the pilot's weights in a simulation. Choose "
+                    "confidence_set or t_holm, or ignore their column."
+                )
             if level < procedure.smallest_alpha:
                 first = " at the first look" * (level < self.alpha)
                 yield (

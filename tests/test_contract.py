@@ -155,8 +155,7 @@ def test_gaps_labels_and_weights_stay_in_a_table_until_its_rules_settle_them():
     assert list(judged.labels["region"]) == ["north", "south", "east"]
     weighted = ErrorTable(errors, tuple("abcd"), ("x", "y"), weights=np.arange(4.0))
     assert list(weighted.keep_series([0, 3]).weights) == [0, 3]
-    with pytest.raises(deadheat.InputError, match="weights"):
-        deadheat.compare(weighted, missing="worst").contenders()
+    assert list(deadheat.compare(weighted, missing="drop-series").data.weights) == [2, 3]
 
 
 def test_effect_intervals_follow_alpha():

@@ -14,7 +14,8 @@ from deadheat.analysis.tallies.ranks import WinTally
 class Field:
     """`wins[i, j]` counts the series on which entry i beats entry j.
 
-    Related series are worth only a `share` of as many independent ones.
+    Related series are worth only a `share` of as many independent ones. With weights, wins and
+    `n_series` are sums of whole-number weights.
     """
 
     wins: np.ndarray

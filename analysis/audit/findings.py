@@ -14,9 +14,8 @@ from deadheat.analysis.audit.series import Overturn, Places, chance_first, serie
 from deadheat.analysis.audit.withdrawals import Withdrawal, fewest_withdrawals
 from deadheat.analysis.procedures import confidence_set
 from deadheat.analysis.procedures.standings import Standing
-from deadheat.analysis.rules.clusters import effective_groups
 from deadheat.analysis.tables.errors import ErrorTable
-from deadheat.analysis.tables.labels import sums_by
+from deadheat.analysis.tables.labels import effective_groups, sums_by
 from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
 from deadheat.analysis.tallies.counting import win_tally
 from deadheat.analysis.tallies.real import Tallies
@@ -101,7 +100,7 @@ def examine(
         field=field,
         withdrawals=withdrawals,
         pairs=examine_pairs(field),
-        overturn=series_to_overturn(tallies.table.errors),
+        overturn=series_to_overturn(table.weighted(tallies.table.errors)),
         places=_places(tallies, field, seed),
         hopeless_to_tie=[padding.hopeless_to_tie(field, entry) for entry in entries],
         copies_to_overturn=[padding.copies_to_overturn(field, entry) for entry in entries],
@@ -113,7 +112,8 @@ def examine(
 
 
 def _places(tallies: Tallies, field: Field, seed: int) -> Places:
-    ranks, alpha, contends = tallies.table.errors, field.alpha, np.ones(field.size, bool)
+    ranks = tallies.table.weighted(tallies.table.errors)
+    alpha, contends = field.alpha, np.ones(field.size, bool)
     flips = cache(lambda: tallies.flips(alpha, seed))
     if alpha >= SMALLEST_FLIP_ALPHA:
         contends = confidence_set.judge(flips(), alpha).contenders[0]
@@ -125,8 +125,10 @@ def _places(tallies: Tallies, field: Field, seed: int) -> Places:
 def _in_order(table: ErrorTable, alpha: float) -> tuple[ErrorTable, Field]:
     """One order for any shuffle of a table, so that choices among equal answers are the same."""
     clusters = Tallies(table).clusters
-    share = 1.0 if clusters is None else effective_groups(np.bincount(clusters)) / table.n_series
-    field = Field(win_tally(table.errors).wins[0], table.n_series, alpha, share)
+    sizes = table.weights if clusters is None else np.bincount(clusters, table.weights)
+    tally = win_tally(table.errors, table.weights)
+    share = 1.0 if sizes is None else effective_groups(sizes) / tally.n_series
+    field = Field(tally.wins[0], tally.n_series, alpha, share)
     columns = sorted(range(field.size), key=lambda j: (field.mean_ranks[j], table.models[j]))
     rows = sorted(range(table.n_series), key=table.series.__getitem__)
     return table.keep_series(rows).keep_models(columns), field.among(columns)

@@ -55,8 +55,9 @@ def chance_first(ranks: np.ndarray, seed: int) -> np.ndarray:
     """Each entry's share of first places when the rows are resampled. Ties split one."""
     source, n_words = np.random.SFC64(seed), (len(ranks) + 1) // 2
     # Single precision is twice as fast, and holds every half-integer below 2^23 exactly.
+    is_exact = ranks.max() * len(ranks) < 2**23 and not (ranks[:100] % 0.5).any()
     totals = resampled_totals(
-        ranks.astype(np.float32 if ranks.max() * len(ranks) < 2**23 else np.float64),
+        ranks.astype(np.float32 if is_exact else np.float64),
         lambda counts: _count_draws(source.random_raw(n_words).view(np.uint32), counts),
     )
     is_first = totals == totals.min(axis=1, keepdims=True)

@@ -11,7 +11,7 @@ from deadheat.analysis.backtest.schedule import Schedule
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.sources import MAX_CELLS
 from deadheat.analysis.tables.faults import leave_out
-from deadheat.analysis.tables.forecasts import KEY_COLUMNS, Forecasts
+from deadheat.analysis.tables.forecasts import KEY_COLUMNS, WEIGHT, Forecasts
 from deadheat.analysis.tables.panel import Panel
 from deadheat.analysis.wording import list_some
 
@@ -68,7 +68,7 @@ def roll(
             if missing is None:
                 raise InputError(
                     f"{name} failed on series {failures[series]}. Mend the model, or go on "
-                    "with --missing worst, drop-series or drop-models."
+                    "with --missing worst, baseline, drop-series or drop-models."
                 ) from cause
         if failures:
             listed = list_some(sorted(failures), failures.__getitem__)
@@ -164,15 +164,18 @@ def _with_actuals(
     cutoff_rows = ((panel.starts + panel.lengths)[:, None] + schedule.origins(0) - 1).ravel()
     steps = np.arange(1, schedule.horizon + 1)
     rows = (cutoff_rows[:, None] + steps).ravel()
+    series = np.arange(len(panel.names)).repeat(schedule.windows * schedule.horizon)
+    weights = panel.labels.get(WEIGHT)
     return Forecasts(
         names=panel.names,
-        series=np.arange(len(panel.names)).repeat(schedule.windows * schedule.horizon),
+        series=series,
         actual=panel.values[rows],
         models=models,
         clock=panel.clock,
         time=panel.time[rows],
         cutoff=panel.time[cutoff_rows].repeat(schedule.horizon),
         step=np.tile(steps, len(cutoff_rows)),
-        labels=panel.labels,
+        labels={name: labels for name, labels in panel.labels.items() if name != WEIGHT},
         notes=notes,
+        marks={} if weights is None else {WEIGHT: weights[panel.names].to_numpy()[series]},
     )

@@ -19,9 +19,9 @@ def _in_order(ranking: Ranking, sort: bool) -> tuple[list[str], np.ndarray]:
     return [ranking.models[i] for i in order], ranking.differs[np.ix_(order, order)]
 
 
-def _pairs_found(differs: np.ndarray) -> str:
+def _pairs_found(differs: np.ndarray, n_tested: int | None = None) -> str:
     k = len(differs)
-    return f"{differs.sum() // 2:,} of {counted(k * (k - 1) // 2, 'pair')}"
+    return f"{differs.sum() // 2:,} of {counted(n_tested or k * (k - 1) // 2, 'pair')}"
 
 
 def plot_lines(ranking: Ranking, ax: Axes | None = None, sort: bool = True) -> Axes:
@@ -106,10 +106,14 @@ def plot_pairwise(
     models: Sequence[str],
     win_rates: np.ndarray,
     better: np.ndarray,
-    procedure: str,
+    procedure: str | None,
+    n_tested: int | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """How often each row beats each column, marked where `procedure` declares one `better`."""
+    """How often each row beats each column, marked where `procedure` declares one `better`.
+
+    It tested every pair, unless `n_tested` says how many.
+    """
     ax = model_grid(ax, models, legend_inches=0.9)
     shares = np.where(np.eye(len(models)), np.nan, 100 * win_rates)
     reach = max(float(np.nanmax(shares)) - 50, 10)
@@ -129,6 +133,7 @@ def plot_pairwise(
     bar.ax.set_ylim(50 - reach, 50 + reach)
     bar.ax.tick_params(labelsize=8, color=MUTED)
     bar.set_label("Row wins (%)", fontsize=9)
-    ax.set_xlabel("Rival (▲ the row is better, ▽ the row is worse)")
-    headline(ax, f"{procedure} tells apart {_pairs_found(better | better.T)}")
+    ax.set_xlabel("Rival" + " (▲ the row is better, ▽ the row is worse)" * bool(procedure))
+    found = f"{procedure} tells apart {_pairs_found(better | better.T, n_tested)}"
+    headline(ax, found if procedure else "Who beats whom")
     return ax

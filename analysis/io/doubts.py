@@ -209,7 +209,8 @@ def _like_mean_ranks(lines: np.ndarray) -> list[int]:
     off = {
         i: min(abs(lines[i] - m).max(), abs(lines[i] + m - k - 1).max()) for i, m in means.items()
     }
-    return [i for i in off if off[i] < 0.051]
+    # Ranks that are printed in full must agree in full, or some series would match by chance.
+    return [i for i in off if off[i] < (0.051 if _rounding(lines[i]).max() > 1e-4 else 1e-3)]
 
 
 def _rounding(line: np.ndarray) -> np.ndarray:

@@ -41,7 +41,11 @@ def error_schema(
         if column not in rounds and not is_kept(column, options)
         if key(column) != "time" or not frame.holds_numbers(column)  # which is a running time
     ]
-    others = [c for c in free if c not in (*times, *rounds) and key(c) not in names.SERIES]
+    others = [
+        column
+        for column in schema.may_hold_values(frame)
+        if column not in (*times, *rounds) and key(column) not in names.SERIES
+    ]
     numeric = [*filter(frame.holds_numbers, others)]
     schema, headers = _with_values(frame, schema, numeric, options)
     is_turned = bool(schema.model and headers)

@@ -14,13 +14,15 @@ from deadheat.analysis.io.error_schema import error_schema, wanted
 from deadheat.analysis.io.footers import without_summaries
 from deadheat.analysis.io.frame import Frame
 from deadheat.analysis.io.keys import Keys, ask_for_keys
-from deadheat.analysis.io.labelling import labels_of
+from deadheat.analysis.io.labelling import agreed_numbers, labels_of, slices_of
+from deadheat.analysis.io.marks import leak_flags
 from deadheat.analysis.io.metrics import check_direction
 from deadheat.analysis.io.schema import Schema, is_kept
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.questions import Ambiguity, Choice
 from deadheat.analysis.spelling import identity, key, words
-from deadheat.analysis.tables.errors import ROUND, UNIT, ErrorTable, check_size
+from deadheat.analysis.tables.errors import LEAKED, ROUND, SPREAD, UNIT, ErrorTable, check_size
+from deadheat.analysis.tables.faults import in_file
 from deadheat.analysis.tables.labels import NAMELESS, encode
 from deadheat.analysis.wording import listing
 
@@ -101,6 +103,11 @@ def _on_its_side(
     frame: Frame, schema: Schema, headers: dict[str, str], options: ReadOptions
 ) -> tuple[ErrorTable, Schema]:
     """A row for each model and a column for each series, read as the long table that it is."""
+    if schema.weight:
+        raise InputError(
+            f"{frame.name} has a row for each model, so its column {schema.weight} cannot weigh "
+            "series. Give the weights as a row called weight, or --ignore the column."
+        )
     ignored = set(map(identity, options.ignore))
     headers = {
         column: name
@@ -114,7 +121,15 @@ def _on_its_side(
         {" series": np.repeat(series, len(frame)).astype(object), " value": lines.ravel()}
     )
     roles = schema.but(series=(" series",), values=(" value",))
-    return _gathered(long, roles, {}, False), schema
+    table = _gathered(long, roles, {}, False)
+    is_weight = [
+        names.has_name(model, names.WEIGHT) and not is_kept(model, options)
+        for model in table.models
+    ]
+    if any(is_weight):  # on its side, the weights are a row
+        weights = table.errors[:, is_weight.index(True)]
+        table = replace(table.keep_models(~np.array(is_weight)), weights=weights)
+    return table, schema
 
 
 def _question_numbers(
@@ -152,21 +167,34 @@ def _gathered(
         columns, models = encode(_row_labels(frame, [schema.model], "model"))
         cells = rows * len(models) + columns
     check_size(len(series), len(models))
-    values = _matrix(frame, list(schema.values))
+    values, marks = _matrix(frame, list(schema.values)), {}
+    if (flags := leak_flags(frame, schema)) is not None and flags.any():
+        marks[LEAKED] = flags[:, None]
     if schema.model or len(series) < len(frame):
         _check_once(frame, schema, cells, repeats, series[rows])
         counts = np.bincount(cells, minlength=len(series) * len(models) // len(schema.values))
-        sums = np.array([np.bincount(cells, line, len(counts)) for line in values.T])
-        with np.errstate(invalid="ignore"):
-            values = (sums / counts).T.reshape(len(series), len(models))
-    labels = labels_of(frame, schema, rows)
+
+        def means(given: np.ndarray, lost: int = 0) -> np.ndarray:
+            sums = np.array([np.bincount(cells, line, len(counts)) for line in given.T])
+            return (sums / np.maximum(counts - lost, 0)).T.reshape(len(series), len(models))
+
+        with np.errstate(invalid="ignore", over="ignore"):
+            given, values, marks = values, means(values), {n: means(m) for n, m in marks.items()}
+            if repeats:
+                off = given - values.reshape(len(counts), -1)[cells]
+                marks[SPREAD] = np.sqrt(means(off**2, lost=1))
+    labels = labels_of(frame, schema, rows) | slices_of(frame, schema, rows)
+    weights = None
+    if schema.weight:
+        with in_file(frame.name):
+            weights = agreed_numbers(rows, frame.numbers(schema.weight), "weight", series.item)
     if schema.series and len(matched) > len(schema.series):
         labels[UNIT] = _labels_of_rows(frame, list(schema.series), rows)
         if clock := _clock(frame, schema):
             labels[ROUND] = _labels_of_rows(frame, [clock], rows)
     notes = (f"Repeats that differ in {listing(repeats)} were averaged.",) if repeats else ()
     return ErrorTable(
-        values, series, tuple(models), labels=labels, metric=schema.metric, notes=notes
+        values, series, tuple(models), False, notes, labels, weights, schema.metric, cells=marks
     )
 
 

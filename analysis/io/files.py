@@ -75,7 +75,9 @@ def _listed(sources: Any) -> tuple[list[Any], list[str]]:
         if not found:
             raise InputError(f"The folder {source} holds no table.")
         tables += found
-        others += [path.relative_to(folder).as_posix() for path in sorted({*own} - {*found})]
+        configs = {path.with_name("config.json") for path in found if path.stem == "all_results"}
+        unread = sorted({*own} - {*found} - configs)  # GIFT-Eval's format reads those
+        others += [path.relative_to(folder).as_posix() for path in unread]
     return tables, others
 
 

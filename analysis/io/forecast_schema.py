@@ -128,7 +128,7 @@ def _forecast_columns(frame: Frame, schema: Schema, options: ReadOptions) -> tup
 
     points = [
         c
-        for c in schema.free(frame)
+        for c in schema.may_hold_values(frame)
         if frame.holds_numbers(c) and (is_forecast(c) or is_kept(c, options))
     ]
     if not points:

@@ -12,18 +12,20 @@ from deadheat.analysis.io.dates import read_times, read_together
 from deadheat.analysis.io.forecast_schema import forecast_schema, question_copies
 from deadheat.analysis.io.frame import Frame
 from deadheat.analysis.io.keys import Repeated, ask_for_keys
-from deadheat.analysis.io.labelling import agreed, labels_by_name
+from deadheat.analysis.io.labelling import agreed, agreed_numbers, labels_by_name
+from deadheat.analysis.io.marks import leak_flags
 from deadheat.analysis.io.row_codes import code_labels
 from deadheat.analysis.io.schema import Schema, merged_notes, model_names
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.spelling import identity, key
+from deadheat.analysis.tables.errors import SLICE
 from deadheat.analysis.tables.faults import in_file
-from deadheat.analysis.tables.forecasts import Forecasts
+from deadheat.analysis.tables.forecasts import WEIGHT, Forecasts
+from deadheat.analysis.tables.labels import encode
 from deadheat.analysis.tables.rows import ascending, run_starts, sort_key
 from deadheat.analysis.wording import list_some, listing
 
 _ROLES = ("time", "cutoff", "window", "step")
-_SAME_ACTUAL = 1e-5  # one tool may have stored them in single precision
 
 # A model's name, the rows of the stacked tables that it forecast, and its forecasts.
 Piece = tuple[str, slice | np.ndarray, np.ndarray]
@@ -32,6 +34,7 @@ Piece = tuple[str, slice | np.ndarray, np.ndarray]
 def read_forecasts(frames: list[tuple[Frame, Schema]], options: ReadOptions) -> Forecasts:
     read, keys, actuals, pieces, n_rows = [], [], [], [], 0
     notes: list[str] = []
+    leaks: list[Piece] = []
     for frame, schema in frames:
         with in_file(frame.name):
             frame, schema = forecast_schema(frame, schema, options)
@@ -39,6 +42,8 @@ def read_forecasts(frames: list[tuple[Frame, Schema]], options: ReadOptions) -> 
             assert schema.actual
             _require_same_keys(read[0][1], schema)
             pieces += _pieces(frame, schema, n_rows, options)
+            if (flags := leak_flags(frame, schema)) is not None and flags.any():
+                leaks += _pieces(frame.changed({schema.values[0]: flags}), schema, n_rows, options)
             n_rows += len(frame)
             keys.append(_key_columns(frame, schema, read[0][1]))
             actuals.append(frame.numbers(schema.actual))
@@ -51,9 +56,9 @@ def read_forecasts(frames: list[tuple[Frame, Schema]], options: ReadOptions) -> 
     with in_file(listing(frame.name for frame, _ in frames)):
         stacked = keys[0] if len(keys) == 1 else pd.concat(keys)
         actual = actuals[0] if len(actuals) == 1 else np.concatenate(actuals)
-        rows = _coded(stacked, read[0][1], actual, options)
+        rows = _marked(_coded(stacked, read[0][1], actual, options), read)
         try:
-            table = _aligned(rows, pieces)
+            table = _aligned(rows, pieces, leaks)
         except Repeated:
             for frame, schema in read:
                 ask_for_keys(frame, schema, can_repeat=True)
@@ -65,12 +70,12 @@ def read_forecasts(frames: list[tuple[Frame, Schema]], options: ReadOptions) -> 
 
 
 def _joined(parts: list[dict[str, pd.Series]]) -> dict[str, pd.Series]:
-    """The labels on which all the files agree."""
+    """The labels on which the files that have them agree."""
     if len(parts) == 1:
         return parts[0]
     found = {}
-    for name in [name for name in parts[0] if all(name in part for part in parts)]:
-        given = pd.concat([part[name] for part in parts])
+    for name in dict.fromkeys(name for part in parts for name in part):
+        given = pd.concat([part[name] for part in parts if name in part])
         series, distinct = pd.factorize(given.index)
         if (labels := agreed(name, series, given.to_numpy(object))) is not None:
             found[name] = pd.Series(labels, distinct)
@@ -131,6 +136,20 @@ def _coded(
     return rows
 
 
+def _marked(rows: Forecasts, read: list[tuple[Frame, Schema]]) -> Forecasts:
+    """With each row's weight and slices, where any file gives them."""
+    marks, slices = {}, {}
+    if any(schema.weight for _, schema in read):
+        given = [f.numbers(s.weight) if s.weight else np.full(len(f), np.nan) for f, s in read]
+        marks[WEIGHT] = np.concatenate(given)
+    for name in dict.fromkeys(name for _, schema in read for name, _ in schema.by):
+        columns = [(frame, dict(schema.by).get(name)) for frame, schema in read]
+        texts = [f.labels(c) if c else pd.Series("", f.rows, "string") for f, c in columns]
+        codes, slices[SLICE + name] = encode(pd.concat(texts))
+        marks[SLICE + name] = np.where((slices[SLICE + name] == "")[codes], np.nan, codes)
+    return replace(rows, marks=marks, slices=slices)
+
+
 def _window_numbers(keys: pd.DataFrame, column: str) -> np.ndarray:
     try:
         return read_times(keys[column], ReadOptions()).codes
@@ -148,7 +167,7 @@ def _whole_steps(column: pd.Series) -> np.ndarray:
     return steps.astype(np.intp)
 
 
-def _aligned(rows: Forecasts, pieces: list[Piece]) -> Forecasts:
+def _aligned(rows: Forecasts, pieces: list[Piece], leaks: list[Piece]) -> Forecasts:
     """Sort the rows, and merge those that are the same forecast by different models."""
     position = rows.step if rows.time is None else rows.time
     windowed = rows.cutoff is not None or rows.window is not None
@@ -159,15 +178,32 @@ def _aligned(rows: Forecasts, pieces: list[Piece]) -> Forecasts:
     parts = (rows.series, rows.cutoff, rows.window, position, lead)
     key = sort_key(*(part for part in parts if part is not None))
     order = ascending(key)
-    if isinstance(order, slice) and whole and len({identity(p[0]) for p in pieces}) == len(pieces):
+    if (
+        isinstance(order, slice)
+        and whole
+        and not leaks
+        and len({identity(p[0]) for p in pieces}) == len(pieces)
+    ):
         return replace(rows, models={name: values for name, _, values in pieces})
     order = np.arange(len(key))[order]
     firsts = run_starts(key[order])
     merged_row = np.empty(len(key), np.intp)
     merged_row[order] = np.arange(len(firsts)).repeat(np.diff(firsts, append=len(key)))
     table = rows.take(order[firsts])
-    models = _spread(table, pieces, merged_row)
-    return replace(table, models=models, actual=_agreed_actuals(table, rows.actual, merged_row))
+    return replace(
+        table,
+        models=_spread(table, pieces, merged_row),
+        actual=agreed_numbers(merged_row, rows.actual, "actual", table.describe),
+        marks={
+            name: agreed_numbers(merged_row, given, _noun(name), table.describe)
+            for name, given in rows.marks.items()
+        },
+        leaked=_spread(table, leaks, merged_row),
+    )
+
+
+def _noun(mark: str) -> str:
+    return "weight" if mark == WEIGHT else f"{mark.removeprefix(SLICE)} slice"
 
 
 def _spread(table: Forecasts, pieces: list[Piece], merged_row: np.ndarray) -> dict[str, np.ndarray]:
@@ -189,16 +225,3 @@ def _spread(table: Forecasts, pieces: list[Piece], merged_row: np.ndarray) -> di
             )
         models[name][places], counts[name] = values, found.astype(np.uint8)
     return models
-
-
-def _agreed_actuals(table: Forecasts, given: np.ndarray, merged_row: np.ndarray) -> np.ndarray:
-    low, high = np.full((2, len(table.actual)), np.nan)
-    np.fmin.at(low, merged_row, given)
-    np.fmax.at(high, merged_row, given)
-    if (differs := ~np.isclose(low, high, _SAME_ACTUAL, 0, equal_nan=True)).any():
-        row = int(differs.argmax())
-        raise InputError(
-            f"The actual for {table.describe(row)} is given as both {low[row]:g} and "
-            f"{high[row]:g}. Models must be judged against the same actuals."
-        )
-    return low

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -44,6 +45,7 @@ class Frame:
     in_percent: frozenset[str] = frozenset()
     decimal_mark: str = "."
     season: int | None = None
+    path: Path | None = None
 
     def __len__(self) -> int:
         return len(self.rows)

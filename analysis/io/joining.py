@@ -7,12 +7,12 @@ import numpy as np
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io import names
 from deadheat.analysis.io.errors import UNLABELLED
-from deadheat.analysis.io.labelling import agreed
+from deadheat.analysis.io.labelling import agreed, agreed_numbers
 from deadheat.analysis.io.schema import merged_notes, model_names
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.questions import Ambiguity, Choice
 from deadheat.analysis.spelling import key
-from deadheat.analysis.tables.errors import UNIT, ErrorTable, check_size
+from deadheat.analysis.tables.errors import ROUND, UNIT, ErrorTable, check_size
 from deadheat.analysis.tables.labels import encode
 from deadheat.analysis.wording import listing
 
@@ -28,11 +28,15 @@ def join(parts: list[ErrorTable], sources: list[str], options: ReadOptions) -> E
     columns, models = encode(np.array(renamed, object))
     check_size(len(series), len(models))
     values = np.full((len(models), len(series)), np.nan)
-    labels = _labels(parts, rows)
+    labels, weights = _labels(parts, rows), None
+    if any(part.weights is not None for part in parts):
+        stacked = [np.full(p.n_series, np.nan) if p.weights is None else p.weights for p in parts]
+        weights = agreed_numbers(rows, np.concatenate(stacked), "weight", series.item)
+    cells = {name: np.full_like(values, np.nan) for part in parts for name in part.cells}
     places = iter(columns)
     for part, source in zip(parts, sources, strict=True):
         own, rows = np.split(rows, [part.n_series])
-        for line, column in zip(part.errors.T, places, strict=False):
+        for position, (line, column) in enumerate(zip(part.errors.T, places, strict=False)):
             is_given = ~np.isnan(line)
             if (twice := is_given & ~np.isnan(values[column, own])).any():
                 are_alike = (
@@ -51,18 +55,25 @@ def join(parts: list[ErrorTable], sources: list[str], options: ReadOptions) -> E
                     ),
                 )
             values[column, own[is_given]] = line[is_given]
-    table = ErrorTable(values.T, series, tuple(models), labels=labels, metric=parts[0].metric)
-    return replace(table, notes=merged_notes(note for part in parts for note in part.notes))
+            for name, marks in part.cells.items():
+                cells[name][column, own[is_given]] = marks[is_given, position]
+    notes = merged_notes(note for part in parts for note in part.notes)
+    table = ErrorTable(values.T, series, tuple(models), False, notes, labels, weights)
+    return replace(table, metric=parts[0].metric, cells={n: each.T for n, each in cells.items()})
 
 
 def _labels(parts: list[ErrorTable], rows: np.ndarray) -> dict[str, np.ndarray]:
-    """Those on which all the files agree. A file without rounds has a series in each row."""
+    """Those on which the files that have them agree. Without rounds, each row is a series."""
     found = {}
     for name in dict.fromkeys(name for part in parts for name in part.labels):
         given = [part.labels.get(name, part.series if name == UNIT else None) for part in parts]
-        if len(present := [each for each in given if each is not None]) < len(parts):
+        if name == ROUND and any(each is None for each in given):
             continue
-        if (labels := agreed(name, rows, np.concatenate(present))) is not None:
+        known = [
+            np.full(p.n_series, "", object) if g is None else g
+            for p, g in zip(parts, given, strict=True)
+        ]
+        if (labels := agreed(name, rows, np.concatenate(known))) is not None:
             found[name] = labels
     return found
 

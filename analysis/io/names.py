@@ -27,12 +27,14 @@ ACTUAL = ("y", "actual", "actuals", "ytrue", "observed")
 FORECAST = ("forecast", "prediction", "predicted", "pred", "yhat", "ypred")
 VALUE = ("y", "value", "values", "target", "actual")
 METRIC = ("metric", "metricname", "measure")
+WEIGHT = ("weight", "weights")
+LEAKED = ("trainedonthisdataset", "testdataleakage", "leaked", "isleaked", "leakage", "leak")
 
 UNNAMED = re.compile(r"Unnamed: \d+|\.\.\.\d+|__index_level_\d+__", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"|index|level 0|(.* )?(id|nr)|no|row")
 _RUNNING_TIME = r"(.* )?(run|fit|train)?time( (s|secs?|seconds|ms|mins?|minutes))?|seconds|duration"
 _DESCRIPTION = re.compile(
-    rf"{_RUNNING_TIME}|(.* )?(length|size|count|rank)|(rank|n|num|is|has) .+|n|weights?"
+    rf"{_RUNNING_TIME}|(.* )?(length|size|count|rank)|(rank|n|num|is|has) .+|n"
     r"|season(ality)?|freq(uency)?|params|notes?|comments?"
 )
 _SUMMARY = re.compile(
@@ -84,6 +86,12 @@ def is_row_number(column: str) -> bool:
 def describes(column: str) -> bool:
     """Whether its numbers say something of a series or a run, and are no results."""
     return column != "N" and bool(_DESCRIPTION.fullmatch(words(column)))
+
+
+def speaks_of_weight(column: str) -> bool:
+    """As `sample_weight` and `dollarWeight` do, but not `weighted mean` or `lightweight`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)
+    return bool({*WEIGHT, "wt", "wgt", "weighting", "gewicht"} & {*words(spaced).split()})
 
 
 def is_summary(label: str) -> bool:

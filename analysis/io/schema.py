@@ -28,6 +28,8 @@ _ROLES = {
     "step": "steps",
     "actual": "actuals",
     "cluster": "clusters",
+    "weight": "weights",
+    "leaked": "leaks",
 }
 
 
@@ -37,6 +39,7 @@ class Schema:
 
     `used` chose rows or were ignored as asked, and `aside` hold no values by their format.
     In a format that `has_keys`, every column that is needed to tell rows apart names the series.
+    `by` pairs each name that --by gave with its column, which may have a role besides.
     """
 
     series: tuple[str, ...] = ()
@@ -48,6 +51,9 @@ class Schema:
     step: str | None = None
     actual: str | None = None
     cluster: str | None = None
+    weight: str | None = None
+    leaked: str | None = None
+    by: tuple[tuple[str, str], ...] = ()
     values: tuple[str, ...] = ()
     metric: str | None = None
     used: tuple[str, ...] = ()
@@ -67,6 +73,9 @@ class Schema:
         """The columns that have no role yet."""
         taken = set(self.columns(*_ROLES, "values", "used", "aside"))
         return [column for column in frame if column not in taken]
+
+    def may_hold_values(self, frame: Frame) -> list[str]:
+        return [column for column in self.free(frame) if column not in dict(self.by).values()]
 
     def reserved(self, frame: Frame, usual: Sequence[str]) -> str | None:
         """The free column with the earliest of the `usual` names."""
@@ -90,7 +99,8 @@ class Schema:
         known = f" in the format of {self.format}" if self.format else ""
         read = f"Read as {values}{known}: {', '.join([*parts, *filter(None, [each])])}."
         unused = sorted(
-            {*self.free(frame), *self.aside} - set(self.columns(*_ROLES, "values", "used"))
+            {*self.may_hold_values(frame), *self.aside}
+            - set(self.columns(*_ROLES, "values", "used"))
         )
         unused = [c for c in unused if not names.UNNAMED.fullmatch(c) or not frame.is_whole(c)]
         return (read, *frame.notes, *[_LeftOut(unused)] * bool(unused))
@@ -134,7 +144,7 @@ def _holds_periods(frame: Frame, column: str) -> bool:
 
 def with_flags(frame: Frame, known: Schema, options: ReadOptions) -> tuple[Frame, Schema]:
     """The rows that the flags choose, and the roles that they give over those of a format."""
-    single = ("model", "time", "cutoff", "step", "actual")
+    single = ("model", "time", "cutoff", "step", "actual", "weight")
     roles: dict[str, Any] = {
         r: frame.require(n) for r in single if (n := getattr(options, f"{r}_col"))
     }
@@ -156,7 +166,8 @@ def with_flags(frame: Frame, known: Schema, options: ReadOptions) -> tuple[Frame
         is_several = isinstance(getattr(known, role), tuple)
         roles.setdefault(role, kept if is_several else next(iter(kept), None))
     frame, chose = _rows_where(frame, options.where)
-    return frame, known.but(**roles, used=(*known.used, *used, *chose))
+    by = tuple((name, column) for name in options.by if (column := frame.find(name)))
+    return frame, known.but(**roles, by=by, used=(*known.used, *used, *chose))
 
 
 def _split(frame: Frame, text: str) -> list[str]:

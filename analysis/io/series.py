@@ -13,7 +13,8 @@ from deadheat.analysis.io.dates import Times, read_times
 from deadheat.analysis.io.footers import without_totals
 from deadheat.analysis.io.frame import Frame
 from deadheat.analysis.io.keys import Repeated, ask_for_keys, with_series
-from deadheat.analysis.io.labelling import labels_by_name
+from deadheat.analysis.io.labelling import agreed_numbers, labels_by_name
+from deadheat.analysis.io.marks import with_weights
 from deadheat.analysis.io.panels import Gaps, Observations, build_panel
 from deadheat.analysis.io.row_codes import code_labels
 from deadheat.analysis.io.schema import Schema, is_kept, with_flags
@@ -22,6 +23,7 @@ from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.questions import Ambiguity, Choice
 from deadheat.analysis.spelling import identity, key
 from deadheat.analysis.tables.faults import in_file
+from deadheat.analysis.tables.forecasts import WEIGHT
 from deadheat.analysis.tables.labels import NAMELESS
 from deadheat.analysis.tables.panel import Panel
 from deadheat.analysis.wording import listing
@@ -45,6 +47,12 @@ def read_series(frame: Frame, options: ReadOptions, gaps: Gaps) -> Panel:
             ask_for_keys(frame, schema, can_repeat=False, fault=str(fault))
             raise
         panel = replace(panel, labels=labels_by_name(frame, schema))
+        if schema.weight:
+            given = frame.numbers(schema.weight)
+            if not schema.series:
+                raise InputError("Weights need a column that names each row's series.")
+            weights = agreed_numbers(rows.series, given, "weight", rows.names.__getitem__)
+            panel = replace(panel, labels={**panel.labels, WEIGHT: pd.Series(weights, rows.names)})
         panel = _without_ignored(panel, schema, options)
     notes = (*schema.describe(frame, "raw series", each), *panel.notes)
     return replace(panel, notes=notes, season=frame.season or panel.season)
@@ -62,6 +70,8 @@ def read_history(frame: Frame, options: ReadOptions) -> Panel:
         value_col=if_there(options.actual_col),
         **{name: getattr(options, name) for name in ("missing", "day_first", "date_format")},
     )
+    if values := frame.find(own.value_col or "y"):  # weights play no part in a history
+        frame = frame.changed({}, without=[*filter(names.speaks_of_weight, {*frame} - {values})])
     history = read_series(frame, own, "keep")
     if len(history.names) == 1 and history.names[0] in frame.columns:
         return replace(history, names=pd.Index([NAMELESS]))
@@ -71,6 +81,8 @@ def read_history(frame: Frame, options: ReadOptions) -> Panel:
 def _series_schema(frame: Frame, schema: Schema, options: ReadOptions) -> tuple[Frame, Schema]:
     frame, schema = with_time(frame, schema)
     frame = without_totals(frame, schema.time)
+    if schema.values or schema.reserved(frame, names.VALUE):  # else a weight may be a series
+        schema = with_weights(frame, schema, options)
     numeric = [
         c
         for c in schema.free(frame)

@@ -47,7 +47,9 @@ def open_frame(source: Source, options: ReadOptions) -> Frame:
             else:
                 frame, delimiter = _from_memory(source), ""
             titles = (*frame.titles, *[Path(name).name.partition(".")[0]] * is_file)
-            return _with_numbers(replace(frame, name=name, titles=titles), delimiter, options)
+            at = user_path(name).absolute() if is_file and str(path) != "-" else None
+            frame = replace(frame, name=name, titles=titles, path=at)
+            return _with_numbers(frame, delimiter, options)
         except UnicodeError as error:
             raise InputError(f"{error}. Save it as UTF-8, or name its --encoding.") from None
         except (csv.Error, pa.ArrowException) as error:

@@ -16,7 +16,7 @@ from deadheat.analysis.procedures import flip_tests
 from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.procedures.verdicts import Survivors
 from deadheat.analysis.tallies import flips
-from deadheat.analysis.tallies.differences import FlipTally
+from deadheat.analysis.tallies.differences import FlipTally, SharedFlips
 from deadheat.analysis.wording import level, listing
 
 
@@ -24,7 +24,7 @@ from deadheat.analysis.wording import level, listing
 class SetVerdict(Survivors):
     """The flips are made when a claim is first asked for."""
 
-    tally: FlipTally
+    tally: FlipTally | SharedFlips
     alpha: float
     guard: flip_tests.Guard
 
@@ -39,6 +39,9 @@ class SetVerdict(Survivors):
         return (self.exits if is_alone else self._p_values(self.alpha)) > self.alpha
 
     def _p_values(self, only_about: float) -> np.ndarray:
+        if isinstance(self.tally, SharedFlips):
+            pairs = flip_tests.pairs_of(self.tally, self.alpha, self.guard)
+            return _of_shared_rows(pairs, int(self.scores.argmin()))[None]
         return _p_values(*flip_tests.arguments(self.tally, self.alpha, self.guard), only_about).T
 
     def sentence(self, roster: Roster, title: str, measure: str) -> str:
@@ -52,8 +55,32 @@ class SetVerdict(Survivors):
         return super().to_dict(roster) | {"p_values": roster.by_model(self.exits[0])}
 
 
-def judge(tally: FlipTally, alpha: float, guard: flip_tests.Guard = flip_tests.USUAL) -> SetVerdict:
+def judge(
+    tally: FlipTally | SharedFlips, alpha: float, guard: flip_tests.Guard = flip_tests.USUAL
+) -> SetVerdict:
     return SetVerdict(tally.means, tally, alpha, guard)
+
+
+def _of_shared_rows(pairs: flip_tests.Pairs, leader: int) -> np.ndarray:
+    """Where each pair has rows of its own, each must be flipped, and not just each entry."""
+    (order, heights), near = _exits(pairs.t), 1 - flip_tests.ROUND_OFF
+    peaks, shares, verified = np.zeros(1), np.ones(len(order)), 1.0
+    for step, entry in reversed([*enumerate(order)]):
+        t = np.abs(pairs.flipped(entry)) * pairs.weights[entry, :, None]
+        peaks = np.maximum(peaks, t[order[step:]].max(axis=0))
+        shares[step] = np.mean(peaks >= heights[step] * near)
+        if entry == leader:
+            verified = np.delete((t >= pairs.t[:, [leader]] * near).mean(axis=1), leader).max()
+    p_values = np.minimum(np.maximum.accumulate(shares), verified)[np.argsort(order)]
+    p_values[leader] = 1
+    return p_values
+
+
+@kernel
+def _exits(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    order, heights = np.empty(len(t), np.int64), np.empty(len(t))
+    _find_exits(t, np.empty_like(heights), np.empty_like(order), order, heights)
+    return order, heights
 
 
 @kernel
@@ -80,7 +107,10 @@ def _p_values(
     flipped, room = flips.room_for(bundles, n_vectors), flip_tests.room_for_pairs(n_entries)
     for b in range(n_tables):
         flips.flip_all(bundles[b], slots, flipped)
-        flip_tests.fill_statistics(sums[b], squares[b], phantom_share, discount, room, weights, t)
+        for i in range(n_entries):
+            for j in range(n_entries):
+                t[i, j] = sums[b, i] - sums[b, j]
+        flip_tests.fill_statistics(t, squares[b], phantom_share, discount, room, weights)
         leader, verified = sums[b].argmin(), 0
         for i in range(n_entries):
             if i != leader and verified < enough:

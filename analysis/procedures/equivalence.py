@@ -53,6 +53,12 @@ def judge(
     pairs = holm.family(tally.n_entries, control)
     above, below = (paired_t.statistics(tally, pairs, lead) for lead in (-margin, margin))
     tails = special.stdtr(tally.n_series - 1, np.maximum(-above, below))
+    return from_tails(tally.means, pairs, margin, tails, alpha)
+
+
+def from_tails(
+    scores: np.ndarray, pairs: holm.Family, margin: float, tails: np.ndarray, alpha: float
+) -> EquivalenceVerdict:
     with np.errstate(divide="ignore", over="ignore"):
-        shown = holm.from_odds(tally.means, pairs, 1 / tails, alpha).claims > 0
-    return EquivalenceVerdict(tally.means, pairs, margin, shown, tails)
+        shown = holm.from_odds(scores, pairs, 1 / tails, alpha).claims > 0
+    return EquivalenceVerdict(scores, pairs, margin, shown, tails)

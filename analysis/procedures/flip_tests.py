@@ -9,6 +9,7 @@ guards answer that, and both fade as series accumulate:
   near-copies cannot outweigh the rest. They are capped, so a lead that stays steady does show.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ import numpy as np
 from deadheat.analysis.compiled.jit import inlined, kernel
 from deadheat.analysis.compiled.simd import HAS_AVX512, absolute, cast, count_true, load, where
 from deadheat.analysis.tallies import flips
-from deadheat.analysis.tallies.differences import FlipTally
+from deadheat.analysis.tallies.differences import FlipTally, SharedFlips
 
 FULL_UP_TO, FADING = 20, 1.75  # on more series, the discount falls as this power of their number
 MOST_PHANTOM = 8  # times a pair's own squares
@@ -41,10 +42,47 @@ def arguments(
     tally: FlipTally, alpha: float, guard: Guard = USUAL
 ) -> tuple[Any, Any, Any, Any, float, float]:
     """What the kernels take: sums, squares, bundles, slots, the phantoms' share, the discount."""
-    slots = flips.slots(flips.count_vectors(tally.n_vectors, alpha), tally.seed)
     sums, squares = np.ascontiguousarray(tally.sums), np.ascontiguousarray(tally.squares)
+    return sums, squares, tally.bundles, *_settings(tally, alpha, guard)
+
+
+def _settings(
+    tally: FlipTally | SharedFlips, alpha: float, guard: Guard
+) -> tuple[Any, float, float]:
+    slots = flips.slots(flips.count_vectors(tally.n_vectors, alpha), tally.seed)
     discount = guard.discount * min(FULL_UP_TO / tally.n_series, 1.0) ** FADING
-    return sums, squares, tally.bundles, slots, guard.phantom_series / tally.n_series, discount
+    return slots, guard.phantom_series / tally.n_series, discount
+
+
+class Pairs(NamedTuple):
+    """One table's statistics. In `flipped(i)`, a row's distance from row i is that pair's sum."""
+
+    weights: np.ndarray
+    t: np.ndarray
+    flipped: Callable[[int], np.ndarray]
+
+
+def pairs_of(tally: FlipTally | SharedFlips, alpha: float, guard: Guard = USUAL) -> Pairs:
+    slots, *guarding = _settings(tally, alpha, guard)
+    if isinstance(tally, SharedFlips):
+        statistics = _statistics(tally.leads.copy(), tally.squares, *guarding)
+        return Pairs(
+            *statistics, lambda i: flips.flipped(np.ascontiguousarray(tally.bundles_from(i)), slots)
+        )
+    sums, flipped = tally.sums[0], flips.flipped(np.ascontiguousarray(tally.bundles[0]), slots)
+    statistics = _statistics(
+        sums[:, None] - sums, np.ascontiguousarray(tally.squares[0]), *guarding
+    )
+    return Pairs(*statistics, lambda entry: flipped)
+
+
+@kernel
+def _statistics(
+    leads: np.ndarray, squares: np.ndarray, phantom_share: float, discount: float
+) -> tuple[np.ndarray, np.ndarray]:
+    weights = np.empty_like(squares)
+    fill_statistics(leads, squares, phantom_share, discount, room_for_pairs(len(leads)), weights)
+    return weights, leads
 
 
 @kernel
@@ -54,13 +92,13 @@ def room_for_pairs(n_entries: int) -> np.ndarray:
 
 
 @inlined
-def _typical(sums: np.ndarray, squares: np.ndarray, room: np.ndarray) -> float:
+def _typical(leads: np.ndarray, squares: np.ndarray, room: np.ndarray) -> float:
     """The median squares of pairs within reach of first place: hopeless entries have no say."""
-    in_reach, pairs, n_pairs = room[: len(sums)], room[len(sums) :], np.uint64(0)
-    for i in range(len(sums)):
+    in_reach, pairs, n_pairs = room[: len(leads)], room[len(leads) :], np.uint64(0)
+    for i in range(len(leads)):
         n_ahead = 0
-        for j in range(len(sums)):
-            deficit = sums[i] - sums[j]
+        for j in range(len(leads)):
+            deficit = leads[i, j]
             n_ahead += (deficit > 0) & (deficit * deficit > OUT_OF_REACH**2 * squares[i, j])
         in_reach[i] = n_ahead == 0
         for j in range(0 if n_ahead else i):
@@ -95,21 +133,23 @@ def _lower_median(values: np.ndarray, count: int) -> float:
 
 @inlined
 def fill_statistics(
-    sums: np.ndarray,
+    t: np.ndarray,
     squares: np.ndarray,
     phantom_share: float,
     discount: float,
     room: np.ndarray,
     weights: np.ndarray,
-    t: np.ndarray,
 ) -> None:
-    """`t[i, j]` is the evidence that i is worse than j; `weights` turn a pair's sum into its T."""
-    phantom = phantom_share * _typical(sums, squares, room)
-    for i in range(len(sums)):
-        for j in range(len(sums)):
+    """Turn `t[i, j]` from i's summed excess over j into the evidence that i is the worse.
+
+    `weights` turn a pair's sum into its T.
+    """
+    phantom = phantom_share * _typical(t, squares, room)
+    for i in range(len(t)):
+        for j in range(len(t)):
             own = squares[i, j]
             weight = 1 / np.sqrt(own + min(phantom, MOST_PHANTOM * own)) if own > 0 else 0
-            weights[i, j], t[i, j] = weight, (sums[i] - sums[j] - discount * np.sqrt(own)) * weight
+            weights[i, j], t[i, j] = weight, (t[i, j] - discount * np.sqrt(own)) * weight
         weights[i, i] = t[i, i] = 0
 
 

@@ -29,7 +29,7 @@ class Ranking:
         return cls(table.models, rank_tally(table.errors), alpha)
 
     @property
-    def n_series(self) -> int:
+    def n_series(self) -> float:
         return self.tally.n_series
 
     @cached_property

@@ -58,6 +58,11 @@ class Procedure:
     pair_test: str | None = None
     smallest_alpha: float = 0.0
 
+    @property
+    def takes_weights(self) -> bool:
+        """Counts of wins and signed ranks have no weighted form."""
+        return self.tally not in ("wins", "table")
+
     def judge(self, tally: Any, alpha: float, control: int | None = None) -> "Verdict":
         """Only a `pairwise` procedure heeds the `control`."""
         against = {"control": control} if self.pairwise else {}
@@ -92,6 +97,7 @@ PROCEDURES = {
 
 # The parts that procedures play when none is asked for.
 CONVENTIONAL, RECOMMENDED, AGAINST_A_CONTROL = "nemenyi", "confidence_set", "wilcoxon_holm"
+AGAINST_A_CONTROL_WITH_WEIGHTS = "t_holm"
 ALWAYS_IN_JSON = (CONVENTIONAL, "anom", RECOMMENDED)
 
 

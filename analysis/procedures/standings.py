@@ -1,17 +1,20 @@
 """Plain summaries of a table: means, who leads, who stands where, and which models are copies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.tables.errors import ErrorTable
+from deadheat.analysis.tables.participation import own_results
 from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
 from deadheat.analysis.tallies.counting import ROUNDOFF
-from deadheat.analysis.tallies.differences import FlipTally
+from deadheat.analysis.tallies.differences import FlipTally, SharedFlips
 from deadheat.analysis.tallies.scale import rescale
+
+LEADS, CONTENDS, ABSENT = "leads", "in", "absent"  # how a model stands in one of several verdicts
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,7 @@ class Standing:
         return self.roster.names(self.contends)
 
     def intervals(
-        self, flips: Callable[[], FlipTally], alpha: float, is_tested: bool = True
+        self, flips: Callable[[], FlipTally | SharedFlips], alpha: float, is_tested: bool = True
     ) -> np.ndarray:
         """The best and the worst place of each model, from the `flips` of the same measure."""
         best, worst = np.where(self.contends, 1, 2), np.full(len(self.models), len(self.models))
@@ -65,7 +68,7 @@ def sign(table: ErrorTable) -> float:
 def means(table: ErrorTable) -> np.ndarray:
     """In the user's own sign; infinite for a model that failed anywhere."""
     with np.errstate(over="ignore"):
-        return table.errors.mean(axis=0) * sign(table)
+        return _mean(table, _own(table).errors) * sign(table)
 
 
 def geometric_means(table: ErrorTable) -> np.ndarray | None:
@@ -74,7 +77,23 @@ def geometric_means(table: ErrorTable) -> np.ndarray | None:
     if ((given < 0) & np.isfinite(given)).any():
         return None
     with np.errstate(over="ignore"):
-        return np.exp(rescale(table, "log").values.mean(axis=0) * sign(table))
+        logs = rescale(table, "log").values
+        if table.is_pairwise:
+            own = _own(table).errors
+            filled = replace(table, errors=np.where(np.isnan(own), table.errors, own))
+            logs = np.where(np.isnan(own), np.nan, rescale(filled, "log").values)
+        return np.exp(_mean(table, logs) * sign(table))
+
+
+def _own(table: ErrorTable) -> ErrorTable:
+    """Where pairs are compared, a model's means are over the results that it gave."""
+    return replace(table, errors=own_results(table)[0]) if table.is_pairwise else table
+
+
+def _mean(table: ErrorTable, values: np.ndarray) -> np.ndarray:
+    if not table.is_pairwise:
+        return table.mean(values)
+    return table.mean(np.where(np.isnan(values), 0, values)) / table.mean(~np.isnan(values))
 
 
 def leaders(scores: np.ndarray) -> list[int]:

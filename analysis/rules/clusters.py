@@ -11,9 +11,10 @@ from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.options import NO_CLUSTERS, SOME_CLUSTERS
 from deadheat.analysis.questions import Ambiguity, Choice
 from deadheat.analysis.spelling import key
-from deadheat.analysis.tables.errors import CLUSTER, ErrorTable
-from deadheat.analysis.tables.labels import encode, sums_by
+from deadheat.analysis.tables.errors import CLUSTER, SLICE, ErrorTable
+from deadheat.analysis.tables.labels import effective_groups, encode, sums_by
 from deadheat.analysis.tallies.scale import rescale
+from deadheat.analysis.wording import listing
 
 FEWEST_GROUPS = 10  # effective ones: (sum of sizes)^2 / sum of squared sizes
 SHARE_JOINED = 0.2  # names that share a word with fewer series than this do so by chance
@@ -32,13 +33,15 @@ def with_clusters(table: ErrorTable, column: str | None) -> ErrorTable:
         raise Ambiguity(
             "The series should come in clusters, but no grouping stands out. Name the column that "
             "holds them, or add one called cluster.",
-            *(Choice(f"{name} marks related series", cluster=name) for name in table.labels),
+            *(Choice(f"{name} marks related series", cluster=name) for name in _candidates(table)),
             Choice("the series are in fact unrelated", cluster=NO_CLUSTERS),
         )
     if column or CLUSTER in table.labels:
         labels = table.labels.get(CLUSTER, table.labels.get(column or ""))
         if labels is None or len(encode(labels)[1]) < 2:
             raise InputError(f"--cluster {column} must part the series into two or more clusters.")
+        if (blank := labels == "").any():
+            raise InputError(f"No cluster is named for {listing(table.series_at(blank))}.")
         return grouped(table, column or table.cluster or "cluster", labels)
     if not (found := groupings(table)):
         return table
@@ -55,11 +58,21 @@ def grouped(table: ErrorTable, name: str | None, clusters: np.ndarray | None) ->
     return replace(table, cluster=name, labels=labels | own)
 
 
+def with_the_same(table: ErrorTable, other: ErrorTable) -> ErrorTable:
+    """With the clusters that `other` gives its series. One that it lacks stands alone."""
+    if not other.cluster:
+        return grouped(table, None, None)
+    clusters = pd.Series(other.labels[CLUSTER], other.series).reindex(table.series)
+    return grouped(
+        table, other.cluster, clusters.fillna(clusters.index.to_series()).to_numpy(object)
+    )
+
+
 def groupings(table: ErrorTable) -> dict[str, np.ndarray]:
     """Each series' group by each label, and by the fewest leading words of its name."""
     if table.n_series <= FEWEST_GROUPS:
         return {}
-    found = {c: each for c, each in sorted(table.labels.items()) if c != CLUSTER and _suits(each)}
+    found = {c: each for c, each in sorted(_candidates(table).items()) if _suits(each)}
     sample = table.series[:: table.n_series // _SAMPLE + 1]
     for count in range(1, MOST_WORDS + 1):
         if (starts := _first_words(sample, count)) == list(sample):
@@ -71,6 +84,11 @@ def groupings(table: ErrorTable) -> dict[str, np.ndarray]:
             first = "word" if count == 1 else f"{count} words"
             return found | {f"the first {first} of their names": words}
     return found
+
+
+def _candidates(table: ErrorTable) -> dict[str, np.ndarray]:
+    own = {c: each for c, each in table.labels.items() if c != CLUSTER and not c.startswith(SLICE)}
+    return {column: labels for column, labels in own.items() if "" not in labels}
 
 
 def runs(table: ErrorTable) -> dict[str, np.ndarray]:
@@ -95,10 +113,6 @@ def design_effect(values: np.ndarray, groups: np.ndarray) -> float:
     )
     differs = apart > 1e-12 * apart.max()
     return float(np.median(together[differs] / apart[differs])) if differs.any() else 1.0
-
-
-def effective_groups(sizes: np.ndarray) -> float:
-    return float(sizes.sum() ** 2 / (sizes**2).sum())
 
 
 def _first_words(names: Iterable[str], count: int) -> list[str]:

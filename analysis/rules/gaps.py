@@ -1,40 +1,86 @@
-"""What becomes of missing results."""
+"""What becomes of missing results. They are settled row by row, before rounds are averaged."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from deadheat.analysis.questions import Ambiguity, Choice
+from deadheat.analysis.rules.entries import baseline_for
 from deadheat.analysis.tables.errors import ErrorTable
+from deadheat.analysis.tables.labels import encode, sums_by
+from deadheat.analysis.tallies.scale import filled
 from deadheat.analysis.wording import counted, listing
 
 
-def settle_missing(table: ErrorTable, choice: str | None) -> ErrorTable:
+def settle_missing(table: ErrorTable, choice: str | None, scale: str | None = None) -> ErrorTable:
     """`table` must be such that lower is better."""
     missing = np.isnan(table.errors)
     if not missing.any():
         return table
-    series, models = missing.any(axis=1), missing.any(axis=0)
+    series, models = encode(table.units)[0], missing.any(axis=0)
+    # Forecasts are dropped by whole series, and errors by the rows that they were given in.
+    rows = missing.any(axis=1)
+    rows = rows if table.counts is None else np.bincount(series, rows)[series] > 0
+    is_by_round = bool((np.bincount(series, ~rows)[series[rows]] > 0).any())
+    noun, names = ("round", table.series_at(rows)) if is_by_round else ("series", table.units[rows])
+    gone, n_units = dict.fromkeys(names), table.n_series if is_by_round else series.max() + 1
     if choice == "drop-series":
-        note = f"{counted(series.sum(), 'series')}: {listing(table.series_at(series), 20)}"
-        return table.keep_series(~series).noting(f"--missing drop-series left out {note}.")
+        note = f"{counted(len(gone), noun)}: {listing(gone, 20)}"
+        return table.keep_series(~rows).noting(f"--missing drop-series left out {note}.")
     if choice == "drop-models":
+        if table.baseline in table.models_at(models):
+            table = replace(table, baseline=None)
         note = f"{counted(models.sum(), 'model')}: {listing(table.models_at(models), 20)}"
         return table.keep_models(~models).noting(f"--missing drop-models left out {note}.")
-    count, cells = counted(missing.sum(), "missing result"), name_cells(table, missing)
+    n_missing = missing.sum() if table.counts is None else int(table.counts @ missing.sum(axis=1))
+    count = counted(n_missing, "missing result" if table.counts is None else "missing forecast")
+    cells = name_cells(table, missing)
     if choice == "worst":
-        table = replace(table, errors=np.where(missing, np.inf, table.errors))
+        is_absent = (sums_by(series, ~missing) == 0)[series]
+        behind = filled(table, scale, "behind") if (missing & ~is_absent).any() else table.errors
+        table = replace(table, errors=np.where(is_absent, np.inf, behind))
         return table.noting(f"--missing worst ranked {count} last: {cells}.")
-    keeps_series, keeps_models = (
-        f"{(~gone).sum():,} of {len(gone):,}" for gone in (series, models)
-    )
+    if choice == "baseline":
+        errors = np.where(missing, baseline_for(table, "--missing baseline")[:, None], table.errors)
+        note = f"--missing baseline put {table.baseline}'s in place of {count}: {cells}."
+        return replace(table, errors=errors).noting(note)
+    if choice == "pairwise":
+        return _for_pairs(table, scale).noting(
+            f"--missing pairwise compares each pair on what both have, and passes over {count}: "
+            f"{cells}."
+        )
     raise Ambiguity(
         f"The table has {count}: {cells}. Say what becomes of such a gap with --missing.",
         *_renamings(table, missing),
-        Choice(f"only complete series should count ({keeps_series})", missing="drop-series"),
-        Choice(f"only complete models should count ({keeps_models})", missing="drop-models"),
+        Choice(
+            f"only complete {counted(2, noun)[2:]} should count "
+            f"({n_units - len(gone):,} of {n_units:,})",
+            missing="drop-series",
+        ),
+        Choice(
+            f"only complete models should count ({(~models).sum():,} of {len(models):,})",
+            missing="drop-models",
+        ),
         Choice("a missing result is a failure, to be ranked last", missing="worst"),
+        *[Choice(f"{table.baseline} is to stand in", missing="baseline")] * bool(table.baseline),
+        Choice("each pair is to be compared on what both have", missing="pairwise"),
     )
+
+
+def _for_pairs(table: ErrorTable, scale: str | None) -> ErrorTable:
+    """Without the rows that are empty, and with estimates in the gaps."""
+    table = table.keep_series(~np.isnan(table.errors).all(axis=1))
+    is_given = (~np.isnan(table.errors)).astype(np.float32)
+    if len(apart := np.argwhere(np.triu(is_given.T @ is_given == 0, 1))):
+        first, second = table.models_at(apart[0])
+        more = f", nor have {counted(len(apart) - 1, 'other pair')}" * (len(apart) > 1)
+        raise Ambiguity(
+            f"{first} and {second} have no result in common{more}, so --missing pairwise cannot "
+            "compare them. Leave one out, or judge the parts of the table apart with --where.",
+            Choice("only models with most of the results should count", min_share="0.51"),
+            *(Choice(f"{m} is to be left out", ignore=(m,)) for m in (first, second) if not more),
+        )
+    return replace(table, errors=filled(table, scale, "usual"), is_pairwise=True)
 
 
 def _renamings(table: ErrorTable, missing: np.ndarray) -> list[Choice]:
@@ -49,7 +95,8 @@ def _renamings(table: ErrorTable, missing: np.ndarray) -> list[Choice]:
 def name_cells(table: ErrorTable, marked: np.ndarray) -> str:
     columns = np.flatnonzero(marked.any(axis=0))
     named = [
-        f"{table.models[c]} on {listing(table.series_at(marked[:, c]), 4)}" for c in columns[:8]
+        f"{table.models[c]} on {listing(dict.fromkeys(table.units[marked[:, c]]), 4)}"
+        for c in columns[:8]
     ]
     rest = [f"and more for {counted(len(columns) - 8, 'other model')}"] * (len(columns) > 8)
     return "; ".join(named + rest)

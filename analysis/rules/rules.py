@@ -8,14 +8,25 @@ import numpy as np
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.keywords import Options
 from deadheat.analysis.options import Judging, Settling, Staged
+from deadheat.analysis.rules.clipping import clipped
 from deadheat.analysis.rules.clusters import with_clusters
-from deadheat.analysis.rules.entries import choose_models
+from deadheat.analysis.rules.entries import (
+    baseline_for,
+    choose_models,
+    find_model,
+    taking_part,
+    usual_baseline,
+)
 from deadheat.analysis.rules.gaps import name_cells, settle_missing
-from deadheat.analysis.rules.rounds import average_rounds
+from deadheat.analysis.rules.leaks import settle_leaks
+from deadheat.analysis.rules.weights import settle_weights
 from deadheat.analysis.scoring.one_series import WindowLosses
-from deadheat.analysis.tables.errors import ErrorTable, check_size
+from deadheat.analysis.scoring.scored import Scored
+from deadheat.analysis.tables.errors import UNIT, ErrorTable, check_size
+from deadheat.analysis.tables.labels import effective_groups
+from deadheat.analysis.tables.pooling import pooled
 from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
-from deadheat.analysis.tallies.counting import merge_roundoff
+from deadheat.analysis.tallies.counting import ROUNDOFF, merge_roundoff
 from deadheat.analysis.wording import counted, listing, printable
 
 
@@ -24,7 +35,7 @@ class Choices(Settling, Judging, Staged, total=False):
 
 
 class Rules(Options):
-    """Who takes part, what becomes of gaps and clusters, and how the verdict is reached.
+    """Who takes part, what becomes of gaps, leaks and clusters, and how the verdict is reached.
 
     In each method, `ignored` holds the identities of columns that reading left out as asked.
     """
@@ -52,31 +63,65 @@ class Rules(Options):
 
     def settle(self, table: ErrorTable, ignored: Collection[str] = ()) -> ErrorTable:
         """The table with lower better, the chosen models, no gap, and a row for each series."""
-        table = choose_models(table, self.only, self.ignore, ignored)
         if self.higher_is_better and not table.higher_is_better:
             table = replace(table, errors=-table.errors, higher_is_better=True)
+        named = self.baseline and find_model(table.models, self.baseline, "baseline")
+        whole = replace(table, baseline=named)
+        table = choose_models(whole, self.only, self.ignore, ignored)
+        table = replace(table, baseline=named or usual_baseline(table.models))
         if (unbeatable := table.errors == -np.inf).any():
             raise InputError(
                 f"An infinitely good result cannot be compared: {name_cells(table, unbeatable)}. "
                 "Correct it, or leave it empty."
             )
-        return average_rounds(settle_missing(table, self.missing))
+        table = settle_weights(settle_leaks(table, self.leaked, whole))
+        return self.close(taking_part(table, self.min_share) if self.min_share else table)
+
+    def close(self, given: ErrorTable) -> ErrorTable:
+        """The last steps of `settle`: gaps, rounds and bounds."""
+        table = settle_missing(given, self.missing, self.scale)
+        if self.baseline and (table.baseline is None or self.missing == "worst"):
+            baseline_for(given, "--baseline")
+        if self.missing == "drop-series" and table.n_series < given.n_series:
+            given = table
+        if UNIT in table.labels and table.counts is None and table.n_series:
+            note = f"Before any test, {table.n_series:,} rows were averaged within each series."
+            table = table.noting(note)
+        table = replace(pooled(table), given=given)
+        if table.weights is not None:
+            table = table.noting(
+                "Series count by their weights, which leave the worth of "
+                f"{effective_groups(table.weights):,.1f} equal ones."
+            )
+        return clipped(table, *self.clip) if self.clip and table.n_series else table
 
     def apply(self, table: ErrorTable, ignored: Collection[str] = ()) -> ErrorTable:
         """The settled table, fit for a verdict: with its clusters, and round-off ties merged.
 
         It has one series only if that has rounds to be judged across.
         """
-        table = self.settle(table, ignored)
+        return with_clusters(self.tidied(self.settle(table, ignored)), self.cluster)
+
+    def tidied(self, table: ErrorTable) -> ErrorTable:
+        """A settled table of a size that can be judged, with names fit to print."""
         check_size(table.n_series, table.n_models)
         _need_two(table.n_models, "model", table)
         if not (table.rounds and table.n_series):
             _need_two(table.n_series, "series", table)
-        models = tuple(map(printable, table.models))
-        errors, series = merge_roundoff(table.errors), tuple(table.series)
-        return with_clusters(
-            replace(table, errors=errors, series=series, models=models), self.cluster
-        )
+
+        def named(each: ErrorTable) -> ErrorTable:
+            baseline = each.baseline and printable(each.baseline)
+            return replace(each, models=tuple(map(printable, each.models)), baseline=baseline)
+
+        within = ROUNDOFF if self.ties_within is None else self.ties_within
+        errors, given = merge_roundoff(table.errors, within), table.given and named(table.given)
+        return replace(named(table), errors=errors, series=tuple(table.series), given=given)
+
+    def need_rows(self, scored: Scored) -> bool:
+        """Whether they work round by round, which `apply_to_windows` cannot."""
+        settles_gaps = self.min_share or self.missing in ("worst", "baseline", "pairwise")
+        rows = scored.rows
+        return bool(self.clip or rows.marks or rows.leaked or (scored.is_parted and settles_gaps))
 
     def apply_to_windows(
         self, windows: WindowLosses, ignored: Collection[str] = ()
@@ -88,7 +133,7 @@ class Rules(Options):
         if (failed := np.isnan(table.errors[0])).any() and self.missing != "drop-models":
             raise InputError(
                 f"Forecasts are missing or infinite for {listing(table.models_at(failed))}. "
-                "With one series, complete them or choose --missing drop-models."
+                "Complete them, or choose --missing drop-models, worst, baseline or pairwise."
             )
         table = settle_missing(table, self.missing)
         _need_two(table.n_models, "model", table)

@@ -8,11 +8,7 @@ import pandas as pd
 from deadheat.analysis.questions import Ambiguity, Choice
 from deadheat.analysis.scoring.metrics import Metric, mean_losses
 from deadheat.analysis.tables.forecasts import Forecasts
-from deadheat.analysis.tables.labels import sums_by
-from deadheat.analysis.tables.rounds import Rounds
 from deadheat.analysis.tables.rows import run_starts
-from deadheat.analysis.tallies.persistence import span
-from deadheat.analysis.wording import printable
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +29,7 @@ class WindowLosses:
 
 def window_losses(table: Forecasts, metric: Metric) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mean losses, origin and end of each window, in order of origin."""
-    origin, target = _reaches(table)
+    origin, target = reaches(table)
     order = np.lexsort((target, origin))
     starts = run_starts(origin[order])
     forecasts = [forecast[order] for forecast in table.models.values()]
@@ -42,27 +38,7 @@ def window_losses(table: Forecasts, metric: Metric) -> tuple[np.ndarray, np.ndar
     return means, origin[order][starts], np.maximum.reduceat(target[order], starts)
 
 
-def rounds_of(table: Forecasts, metric: Metric, errors: np.ndarray, names: np.ndarray) -> Rounds:
-    """The windows behind `errors`, whose rows are called `names`. A round is an origin."""
-    origin, target = _reaches(table)
-    order = np.lexsort((origin, table.series))
-    starts = run_starts(table.series[order], origin[order])
-    forecasts = [forecast[order] for forecast in table.models.values()]
-    losses = mean_losses(metric, table.actual[order], forecasts, starts)
-    series, sizes = table.series[order][starts], np.diff(starts, append=len(order))
-    shares = (sizes / np.bincount(series, sizes)[series])[:, None]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        relative = losses / sums_by(series, shares * losses)[series] - 1
-        deviations = shares * relative * errors[series] / (2 if metric.root else 1)
-    ends = pd.Series(target).groupby(origin).max()
-    models, overlap = (
-        tuple(map(printable, table.models)),
-        span(ends.index.to_numpy(), ends.to_numpy()),
-    )
-    return Rounds(names, models, series, origin[order][starts], deviations, overlap)
-
-
-def _reaches(table: Forecasts) -> tuple[np.ndarray, np.ndarray]:
+def reaches(table: Forecasts) -> tuple[np.ndarray, np.ndarray]:
     """Each row's origin and target on one scale. Where that is in doubt, windows overlap more."""
     window = table.window if table.cutoff is None else table.cutoff
     ahead = table.ahead

@@ -1,6 +1,7 @@
 """From forecasts and actuals to one error for each series and model."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,15 +10,21 @@ import pandas as pd
 from deadheat.analysis.checks import require_count
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.options import ReadOptions
+from deadheat.analysis.questions import Ambiguity
 from deadheat.analysis.scoring import metrics
 from deadheat.analysis.scoring.history import history_scale
 from deadheat.analysis.scoring.metrics import Metric
-from deadheat.analysis.scoring.one_series import WindowLosses, rounds_of, window_losses
+from deadheat.analysis.scoring.one_series import WindowLosses, reaches, window_losses
 from deadheat.analysis.scoring.steps import at_steps
-from deadheat.analysis.tables.errors import ErrorTable
+from deadheat.analysis.spelling import identity
+from deadheat.analysis.tables.errors import LEAKED, ROUND, UNIT, ErrorTable
 from deadheat.analysis.tables.faults import leave_out
-from deadheat.analysis.tables.forecasts import Forecasts
+from deadheat.analysis.tables.forecasts import WEIGHT, Forecasts
 from deadheat.analysis.tables.panel import Panel
+from deadheat.analysis.tables.pooling import pooled
+from deadheat.analysis.tables.rounds import Rounds
+from deadheat.analysis.tables.rows import run_starts
+from deadheat.analysis.tallies.persistence import span
 from deadheat.analysis.wording import counted, list_some, printable
 
 
@@ -35,22 +42,74 @@ class Scored:
     notes: tuple[str, ...]
 
     def table(self, tidy_names: bool = True) -> ErrorTable:
-        """Without `tidy_names`, series stay in pandas' own form, which is quicker for many."""
+        """A row for each series, unless gaps, weights, slices or leaks part one.
+
+        Without `tidy_names`, series stay in pandas' own form, which is quicker for many.
+        """
         series = self.errors.index.array
-        if tidy_names:
+        if tidy_names or self.is_parted:
             series = np.array([printable(str(name)) for name in series], object)
         labels = {
-            c: each[self.errors.index].to_numpy(object) for c, each in self.rows.labels.items()
+            column: each.reindex(self.errors.index, fill_value="").to_numpy(object)
+            for column, each in self.rows.labels.items()
         }
-        errors, models = self.errors.to_numpy(), tuple(self.errors)
-        rounds = partial(rounds_of, self.rows, self.metric, errors, series)
-        return ErrorTable(errors, series, models, False, self.notes, labels, rounds=rounds)
+        whole = ErrorTable(
+            self.errors.to_numpy(), series, tuple(self.errors), False, self.notes, labels
+        )
+        whole = replace(whole, rounds=partial(self._rounds, whole))
+        return self._in_parts(whole) if self.is_parted else whole
 
     @cached_property
-    def windows(self) -> WindowLosses | None:
+    def is_parted(self) -> bool:
+        return bool(self.rows.marks or self.rows.leaked or np.isnan(self.errors.to_numpy()).any())
+
+    def _rounds(self, whole: ErrorTable) -> Rounds:
+        reaches(self.rows)  # asks when the forecasts were made, if nothing tells
+        rounds = pooled(self._in_parts(whole)).rounds
+        assert rounds
+        return rounds()
+
+    def _in_parts(self, whole: ErrorTable) -> ErrorTable:
+        """A row for each run of forecasts that share their series, origin, marks and gaps."""
+        rows, labels, overlap = self.rows, {}, 1
+        with suppress(Ambiguity):
+            origin, target = reaches(rows)
+            ends = pd.Series(target).groupby(origin).max()
+            order, overlap = (
+                np.lexsort((origin, rows.series)),
+                span(ends.index.to_numpy(), ends.to_numpy()),
+            )
+            rows, labels[ROUND] = rows.take(order), origin[order]
+        gaps = [~np.isfinite(forecasts) for forecasts in rows.models.values()]
+        marks = [
+            np.nan_to_num(each, nan=-1) for each in (*rows.marks.values(), *rows.leaked.values())
+        ]
+        starts = run_starts(rows.series, *labels.values(), *marks, *gaps)
+        series, leaked = (
+            rows.series[starts],
+            {identity(m): f[starts] for m, f in rows.leaked.items()},
+        )
+        errors = _errors(self.metric, rows, starts, self.divisors[series])
+        labels = {name: each[starts] for name, each in labels.items()}
+        for name, values in rows.slices.items():
+            codes = np.nan_to_num(rows.marks[name][starts], nan=-1).astype(int)
+            labels[name] = np.append(values, "")[codes]
+        parts, none = whole.keep_series(series), np.zeros(len(starts))
+        flags = [leaked.get(identity(model), none) for model in whole.models if leaked]
+        return replace(
+            parts,
+            errors=errors,
+            labels={**parts.labels, **labels, UNIT: parts.series},
+            weights=rows.marks[WEIGHT][starts] if WEIGHT in rows.marks else None,
+            cells={LEAKED: np.transpose(flags)} if flags else {},
+            counts=np.diff(starts, append=len(rows.actual)).astype(float),
+            power=1 + self.metric.root,
+            span=overlap,
+        )
+
+    @cached_property
+    def windows(self) -> WindowLosses:
         """What to test when there is only one series."""
-        if len(self.errors) > 1:
-            return None
         errors, found = self.errors.iloc[0], window_losses(self.rows, self.metric)
         spells = "Where a model stays ahead in spells, its windows count as fewer."
         return WindowLosses(errors.name, self.metric.label, errors, *found, (*self.notes, spells))
@@ -72,9 +131,7 @@ def score_table(table: Forecasts, options: ReadOptions, history: Panel | None) -
         divisors = metrics.mean_level(rows.actual, rows.starts)
     elif len(rows.names) < len(table.names):
         divisors = divisors[table.names.get_indexer(rows.names)]
-    errors = metrics.mean_errors(metric, rows.actual, rows.models.values(), rows.starts)
-    errors /= divisors[:, None]
-    errors[~np.isfinite(errors)] = np.nan
+    errors = _errors(metric, rows, rows.starts, divisors)
     frame = pd.DataFrame(errors, rows.names.rename("series"), list(rows.models), copy=False)
     read, *left_out = rows.notes
     if history is not None and metric.divisor == "history" and history.notes[0] != read:
@@ -85,6 +142,15 @@ def score_table(table: Forecasts, options: ReadOptions, history: Panel | None) -
         *_absent_forecasts(rows, np.isnan(errors).any(axis=0)),
     )
     return Scored(frame, rows, metric, divisors, notes)
+
+
+def _errors(
+    metric: Metric, rows: Forecasts, starts: np.ndarray, divisors: np.ndarray
+) -> np.ndarray:
+    errors = metrics.mean_errors(metric, rows.actual, rows.models.values(), starts)
+    errors /= divisors[:, None]
+    errors[~np.isfinite(errors)] = np.nan
+    return errors
 
 
 def errors_by_step(scored: Scored) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from deadheat.analysis.tables.rows import run_starts
 from deadheat.analysis.tables.spacing import spell
 
 KEY_COLUMNS = ("unique_id", "ds", "cutoff", "y")
+WEIGHT = " weight"
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Forecasts:
 
     `series` indexes `names`; `time` and `cutoff` index `clock`. `window` numbers windows that have
     a label and no cutoff. What a table does not give is None. `labels` go by series name.
+    `marks` hold each row's weight and, for a slice, its place in `slices`; NaN is unknown.
+    `leaked` is 1 where a model's forecast is flagged as trained on.
     """
 
     names: pd.Index
@@ -33,6 +36,9 @@ class Forecasts:
     step: np.ndarray | None = None
     labels: Mapping[str, pd.Series] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    marks: Mapping[str, np.ndarray] = field(default_factory=dict)
+    slices: Mapping[str, np.ndarray] = field(default_factory=dict)
+    leaked: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -57,7 +63,9 @@ class Forecasts:
             for name in ("series", "actual", "time", "cutoff", "window", "step")
             if (values := getattr(self, name)) is not None
         }
-        return replace(self, models={name: f[rows] for name, f in self.models.items()}, **columns)
+        for name in ("models", "marks", "leaked"):
+            columns[name] = {key: values[rows] for key, values in getattr(self, name).items()}
+        return replace(self, **columns)
 
     def select(self, marked: np.ndarray) -> Self:
         """Keep the marked rows, and the series that still have one."""

@@ -39,3 +39,9 @@ def sums_by(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Groups x columns, for groups numbered from 0."""
     sums = [np.bincount(groups, column) for column in values.T]
     return np.array(sums).reshape(len(sums), groups.max(initial=-1) + 1).T
+
+
+def effective_groups(sizes: np.ndarray) -> float:
+    """The number of equal groups, or weights, that are worth as much as these."""
+    sizes = sizes / 2.0 ** np.frexp(sizes.max())[1]  # exact, and keeps the squares in range
+    return float(sizes.sum() ** 2 / (sizes**2).sum())

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from deadheat.analysis.tables.labels import effective_groups
 from deadheat.analysis.tallies.ranks import RankTally, WinTally
 
 ROUNDOFF = 1e-9
@@ -15,14 +16,14 @@ def blocks(errors: np.ndarray, cells: int = 1 << 16) -> Iterator[np.ndarray]:
     return (errors[start : start + rows] for start in range(0, len(errors), rows))
 
 
-def merge_roundoff(errors: np.ndarray) -> np.ndarray:
-    """A copy in which a series' sorted neighbours that agree to a relative 1e-9 are equal."""
+def merge_roundoff(errors: np.ndarray, within: float = ROUNDOFF) -> np.ndarray:
+    """A copy in which a series' sorted neighbours that agree `within` that share are equal."""
     merged = np.array(errors, dtype=float, order="C")
     for block in blocks(merged):
         ordered = np.sort(block, axis=1)
         with np.errstate(invalid="ignore", over="ignore"):
             gaps = np.diff(ordered, axis=1)
-        close = gaps <= ROUNDOFF * np.abs(ordered[:, :-1])
+        close = gaps <= within * np.abs(ordered[:, :-1])
         if len(rows := np.flatnonzero((close & (gaps > 0)).any(axis=1))):
             lowest = np.take_along_axis(ordered[rows], _run_starts(close[rows]), axis=1)
             block[rows[:, None], np.argsort(block[rows], axis=1)] = lowest
@@ -57,7 +58,15 @@ def midranks(errors: np.ndarray) -> np.ndarray:
     return ranks
 
 
-def rank_tally(errors: np.ndarray) -> RankTally:
+def rank_tally(errors: np.ndarray, weights: np.ndarray | None = None) -> RankTally:
+    """Weighted mean ranks vary as plain ones do on the effective number of series."""
+    if weights is not None:
+        ranks, k, shares = midranks(errors), errors.shape[1], weights / weights.sum()
+        worth, ties = (
+            effective_groups(weights),
+            2 * k * (k + 1) * (2 * k + 1) - 12 * (ranks**2).sum(1),
+        )
+        return RankTally(worth, worth * (shares @ ranks)[None], worth**2 * (shares**2 @ ties)[None])
     sums, ties = np.zeros(errors.shape[1]), 0
     for block in blocks(errors):
         order, ranks, block_ties = _sorted_ranks(block)
@@ -66,14 +75,24 @@ def rank_tally(errors: np.ndarray) -> RankTally:
     return RankTally(len(errors), sums[None], np.array([ties]))
 
 
-def win_tally(errors: np.ndarray) -> WinTally:
+def win_tally(errors: np.ndarray, weights: np.ndarray | None = None) -> WinTally:
+    """With weights, a series counts as a whole number of wins, so that equal sums stay equal."""
     k = errors.shape[1]
+    if weights is not None:
+        counts = _whole(weights)
+        won = [counts @ (errors[:, [model]] < errors) for model in range(k)]
+        return WinTally(int(counts.sum()), np.array(won, np.int64)[None])
     wins = np.zeros((k, k), np.int64)
     for block in blocks(errors, 1 << 17):
         columns = np.ascontiguousarray(block.T)
         for model, own in enumerate(columns):
             wins[model] += np.bitwise_count(np.packbits(own < columns, axis=1)).sum(1, np.int64)
     return WinTally(len(errors), wins[None])
+
+
+def _whole(weights: np.ndarray) -> np.ndarray:
+    """In the smallest decimal unit that keeps their total below 2^40."""
+    return np.rint(weights * 10.0 ** np.floor(np.log10(2**40 / weights.sum())))
 
 
 def win_rates(tally: WinTally) -> np.ndarray:

@@ -3,6 +3,7 @@
 Sums may leave out any amount that all entries share on a series: only differences matter.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -48,6 +49,22 @@ class FlipTally(MomentTally):
     def among(self, tables: np.ndarray, entries: np.ndarray) -> Self:
         bundles = self.bundles[tables[:, None], entries]
         return replace(super().among(tables, entries), bundles=bundles)
+
+
+@dataclass(frozen=True, eq=False)
+class SharedFlips:
+    """One table in which each pair has rows of its own. `leads[i, j]` sums i's excess over j.
+
+    `bundles_from(i)` is entries x bundles, of i's differences from each. `means` is 1 x entries.
+    """
+
+    n_series: int
+    means: np.ndarray
+    leads: np.ndarray
+    squares: np.ndarray
+    bundles_from: Callable[[int], np.ndarray]
+    n_vectors: int
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)

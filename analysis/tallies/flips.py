@@ -40,6 +40,23 @@ def slots(n_vectors: int, seed: int) -> np.ndarray:
     return shuffled[np.argsort(np.bitwise_count(shuffled) > 1, kind="stable")].astype(np.uint32)
 
 
+def bundled(rows: np.ndarray, n_vectors: int) -> np.ndarray:
+    """Entries x bundles. Rows that outnumber the sign vectors share bundles."""
+    bundles = rows[:n_vectors].copy()
+    for start in range(n_vectors, len(rows), n_vectors):
+        more = rows[start : start + n_vectors]
+        bundles[: len(more)] += more
+    return bundles.T
+
+
+@kernel
+def flipped(bundles: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """Entries x sign vectors, of one table."""
+    sums = room_for(bundles, len(slots))
+    flip_all(bundles, slots, sums)
+    return sums
+
+
 @kernel
 def room_for(bundles: np.ndarray, n_vectors: int) -> np.ndarray:
     """Entries x vectors for `flip_all`, on a cache line's edge, which halves the cost of a load."""

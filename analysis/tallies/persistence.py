@@ -50,16 +50,21 @@ def count_units(n_rounds: int) -> int:
     return min(max(round(0.6 * n_rounds ** (2 / 3)), FEWEST_UNITS), n_rounds)
 
 
-def slow_units(values: np.ndarray) -> np.ndarray:
-    """Rounds x models as fewer rows with the same sums, which may be taken as independent."""
+def slow_units(values: np.ndarray, like: np.ndarray | None = None) -> np.ndarray:
+    """Rounds x models as fewer rows with the same sums, which may be taken as independent.
+
+    They are taken to persist as `like` does, if that is given.
+    """
     from scipy import fft
 
     n_rounds = len(values)
     n_units = count_units(n_rounds)
-    waves = fft.dct(values, axis=0, norm="ortho")[: 2 * n_units]
+    waves = model = fft.dct(values, axis=0, norm="ortho")[: 2 * n_units]
+    if like is not None:
+        model = fft.dct(like, axis=0, norm="ortho")[: 2 * n_units]
     # Persistence is read from the leader's nearest rivals, on whom the verdict turns.
-    leader, *rivals = np.argsort(waves[0], kind="stable")[: _RIVALS + 1]
-    power = (waves[1:, rivals] - waves[1:, [leader]]) ** 2
+    leader, *rivals = np.argsort(model[0], kind="stable")[: _RIVALS + 1]
+    power = (model[1:, rivals] - model[1:, [leader]]) ** 2
     pooled = (power / np.maximum(power.sum(axis=0), np.finfo(float).tiny)).sum(axis=1)
     factors = np.minimum(inflation(pooled, n_units - 1), 1e6)
     waves[1:n_units] *= np.sqrt(factors)[:, None]
@@ -83,5 +88,6 @@ def moves(table: ErrorTable, scaled: Scaled, rounds: Rounds) -> tuple[np.ndarray
 
 def by_round(table: ErrorTable, scaled: Scaled, rounds: Rounds) -> np.ndarray:
     """Rounds x models, in order of time: each model's mean on the scale, moved by that round."""
-    totals = sums_by(*moves(table, scaled, rounds)[1:])
-    return scaled.values.mean(axis=0) + totals * len(totals) / table.n_series
+    series, when, moved = moves(table, scaled, rounds)
+    totals = sums_by(when, moved * table.weighted(np.ones((table.n_series, 1)))[series])
+    return table.mean(scaled.values) + totals * len(totals) / table.n_series

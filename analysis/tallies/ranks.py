@@ -12,9 +12,10 @@ class RankTally:
     """`rank_sums` is batch x entries, with midranks; `ties` sums t^3 - t over groups of t ties.
 
     The field may hold `n_unlisted` more entries, such as hopeless ones, whose sums are left out.
+    With weights, `n_series` is the number of equal series that are worth as much.
     """
 
-    n_series: int
+    n_series: float
     rank_sums: np.ndarray
     ties: np.ndarray
     n_unlisted: int = 0

@@ -9,7 +9,7 @@ import numpy as np
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.spelling import identity
 from deadheat.analysis.tables.errors import CLUSTER, ErrorTable
-from deadheat.analysis.tables.labels import encode, sums_by
+from deadheat.analysis.tables.labels import effective_groups, encode, sums_by
 from deadheat.analysis.tallies.counting import merge_roundoff, midranks, rank_tally, win_tally
 from deadheat.analysis.tallies.differences import FlipTally, MomentTally, TableTally
 from deadheat.analysis.tallies.persistence import slow_units
@@ -21,15 +21,15 @@ from deadheat.analysis.tallies.scale import Scaled, rescale
 class Tallies:
     """Each tally is a batch of one. `scale` is "log", "raw", or None to choose by the data.
 
-    The properties count every series. `of` and `flips` heed the table's clusters.
+    The properties count every series, by its weight. `of` and `flips` heed the table's clusters.
     """
 
     table: ErrorTable
     scale: str | None = None
 
     def __post_init__(self) -> None:
-        if self.table.weights is not None or np.isnan(self.table.errors.min()):
-            raise InputError("No procedure takes a table with weights or unsettled gaps.")
+        if np.isnan(self.table.errors.min()):
+            raise InputError("No procedure takes a table with unsettled gaps.")
 
     def of(self, kind: str) -> Any:
         """The tally that a procedure names in the registry, unless that is `flips`."""
@@ -48,8 +48,10 @@ class Tallies:
         """Of the table with a row for each cluster, which holds its mean on the scale."""
         if self.clusters is None:
             return self
-        sums = sums_by(self.clusters, self.scaled.values)
-        return of_values(merge_roundoff(sums / np.bincount(self.clusters)[:, None]))
+        weights = self.table.weights
+        sizes = np.bincount(self.clusters, None if weights is None else weights / weights.mean())
+        means = sums_by(self.clusters, self.table.weighted(self.scaled.values)) / sizes[:, None]
+        return of_values(merge_roundoff(means), None if weights is None else sizes)
 
     @cached_property
     def of_ranks(self) -> "Tallies":
@@ -63,11 +65,11 @@ class Tallies:
 
     @cached_property
     def ranks(self) -> RankTally:
-        return rank_tally(self.table.errors)
+        return rank_tally(self.table.errors, self.table.weights)
 
     @cached_property
     def wins(self) -> WinTally:
-        return win_tally(self.table.errors)
+        return win_tally(self.table.errors, self.table.weights)
 
     @cached_property
     def whole(self) -> TableTally:
@@ -81,31 +83,37 @@ class Tallies:
         return MomentTally(self.table.n_series, self._excess.sum(axis=0)[None], squares[None])
 
     def flips(self, alpha: float = 0.05, seed: int = 0) -> FlipTally:
-        from deadheat.analysis.tallies.flips import ON_A_TABLE, count_vectors
+        from deadheat.analysis.tallies.flips import ON_A_TABLE, bundled, count_vectors
 
+        each = self
         if (
             self.clusters is not None
         ):  # their sums, so that the overall mean is still what is tested
-            return of_values(sums_by(self.clusters, self.scaled.values)).flips(alpha, seed)
-        size = count_vectors(ON_A_TABLE, alpha)
-        bundles = self._excess[:size].copy()
-        for start in range(size, self.table.n_series, size):
-            more = self._excess[start : start + size]
-            bundles[: len(more)] += more
-        sums, squares = self.moments.sums, self.moments.squares
-        return FlipTally(self.table.n_series, sums, squares, bundles.T[None], size, seed)
+            each = of_values(sums_by(self.clusters, self.table.weighted(self.scaled.values)))
+        size, sums, squares = (
+            count_vectors(ON_A_TABLE, alpha),
+            each.moments.sums,
+            each.moments.squares,
+        )
+        return FlipTally(self.worth, sums, squares, bundled(each._excess, size)[None], size, seed)
+
+    @property
+    def worth(self) -> int:
+        """The number of series or clusters; with weights, of equal ones that are worth as much."""
+        units = self.table if self.clusters is None else self.units.table
+        return units.n_series if units.weights is None else round(effective_groups(units.weights))
 
     @cached_property
     def _excess(self) -> np.ndarray:
         from deadheat.analysis.tallies.paired import excess
 
-        return excess(self.table, self.scaled.values)
+        return excess(self.table, self.table.weighted(self.scaled.values))
 
 
-def of_values(values: np.ndarray) -> Tallies:
+def of_values(values: np.ndarray, weights: np.ndarray | None = None) -> Tallies:
     """For rows x models that are on their scale already."""
     rows, models = ([*map(str, range(size))] for size in values.shape)
-    return Tallies(ErrorTable(values, rows, tuple(models)), "raw")
+    return Tallies(ErrorTable(values, rows, tuple(models), weights=weights), "raw")
 
 
 def flips_over_time(values: np.ndarray, alpha: float, seed: int) -> FlipTally:

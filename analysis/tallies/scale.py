@@ -1,7 +1,8 @@
 """The scale on which the confidence set and the t and Wilcoxon tests take differences."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.tables.errors import ErrorTable
 
 LARGEST_RAW_VALUE = 1e150  # its square, summed over series, is still a float
+_FITTING_ROUNDS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,24 @@ def rescale(table: ErrorTable, scale: str | None = None) -> Scaled:
     if failures:
         values = _place_infinite(values, table.errors)
     return Scaled(values, scale, zeros, zero_series, failures)
+
+
+def filled(table: ErrorTable, scale: str | None, place: Literal["behind", "usual"]) -> np.ndarray:
+    """The errors, with each gap put behind the rest of its row or at its model's usual place."""
+    missing = np.isnan(table.errors)
+    scaled = rescale(replace(table, errors=np.where(missing, np.inf, table.errors)), scale)
+    values = scaled.values
+    if place == "usual":
+        own, is_given = np.where(missing, 0, values), ~missing
+        levels = np.zeros((len(own), 1))
+        for _ in range(_FITTING_ROUNDS):  # least squares of a row's level plus a model's skill
+            skills = (own - levels * is_given).sum(axis=0) / is_given.sum(axis=0)
+            levels = ((own - skills * is_given).sum(axis=1) / is_given.sum(axis=1))[:, None]
+        values = levels + skills
+    if scaled.name == "log":
+        sign = -1.0 if table.higher_is_better else 1.0
+        values = sign * np.exp(sign * values)
+    return np.where(missing, values, table.errors)
 
 
 def _refuse(table: ErrorTable, cells: np.ndarray, reason: str) -> None:

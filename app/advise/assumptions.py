@@ -51,6 +51,8 @@ def _relatedness(advice: Structure) -> str:
             f"{', as in the pilot' if is_estimate else ''}: {effect}. Tests count each cluster "
             "once."
         )
+    if plan.population.is_weighted and plan.population.cluster_size == 1:
+        return f"Series are independent, and keep the pilot's weights, which give {effect}."
     if pilot is None or plan.population.cluster_size == 1:
         return "Series are independent."
     return (

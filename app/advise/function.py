@@ -1,10 +1,12 @@
 """`deadheat.advise`: how large a competition must be."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from deadheat.analysis.exceptions import InputError
+from deadheat.analysis.io.files import with_files
 from deadheat.analysis.keywords import picked
+from deadheat.analysis.loading import Loaded, Sliced, Sources, load_sliced, several_series
 from deadheat.analysis.options import ReadOptions
 from deadheat.app import config
 from deadheat.app.advise.keywords import AdviseKeywords, Asking
@@ -12,20 +14,17 @@ from deadheat.app.advise.noise import noise_of
 from deadheat.app.advise.planning import check_unit, make_plan
 from deadheat.app.advise.question import Question
 from deadheat.app.advise.result import Advice
+from deadheat.app.compare.facets import NO_FACETS, Facets, with_facets
 from deadheat.app.output import OutputFolder
 from deadheat.app.rulebook import with_rules
 from deadheat.app.signatures import taking
 from deadheat.simulate.advice.search import assess, solve
 
-if TYPE_CHECKING:
-    from deadheat.analysis.loading import Sources
-    from deadheat.analysis.tables.errors import ErrorTable
-
 
 @taking(AdviseKeywords)
 def advise(
     *,
-    pilot: "Sources | None" = None,
+    pilot: Sources | None = None,
     out: str | Path | None = None,
     **options: Unpack[AdviseKeywords],
 ) -> Advice:
@@ -52,27 +51,28 @@ def advise(
     """
     values, rule_files = with_rules(AdviseKeywords, options)
     question = config.checked(Question, picked(Asking, values))
-    reading = ReadOptions.among(values)
+    readings = ReadOptions.for_each_metric(values)
     if pilot is None:
-        for name in ["rules"] * bool(values["rules"]) or reading.given:
+        for name in ["rules"] * bool(values["rules"]) or readings[0].given:
             raise InputError(f"--{name.replace('_', '-')} applies only with --pilot.")
-    table, inputs = (None, ()) if pilot is None else _read(pilot, reading)
+    views, inputs = ([], ()) if pilot is None else _read(pilot, readings)
     inputs += rule_files
     if out is not None:
         OutputFolder(out, "advise", inputs).check("report.html")
-    noise = noise_of(question, table)
-    check_unit(question.effect, "%" in str(values["effect"]), noise.is_log)
-    plan = make_plan(question, noise)
-    answer = solve(plan, question.unknown, question.power) if question.unknown else assess(plan)
-    result = Advice(question, noise, answer, reading, inputs=inputs)
+
+    def advised(data: Loaded | None, facets: Facets = NO_FACETS) -> Advice:
+        noise = noise_of(question, None if data is None else several_series(data))
+        check_unit(question.effect, "%" in str(values["effect"]), noise.is_log)
+        plan = make_plan(question, noise)
+        answer = solve(plan, question.unknown, question.power) if question.unknown else assess(plan)
+        return Advice(question, noise, answer, readings[0], facets, inputs=inputs)
+
+    result = with_facets(views, advised, None) if views else advised(None)
     if out is not None:
         result.save(out)
     return result
 
 
-def _read(pilot: "Sources", reading: ReadOptions) -> "tuple[ErrorTable, tuple[Path, ...]]":
-    from deadheat.analysis.io.files import with_files
-    from deadheat.analysis.loading import load_table
-
-    pilot, inputs = with_files(pilot, reading)
-    return load_table(pilot, reading), inputs
+def _read(pilot: Sources, readings: list[ReadOptions]) -> tuple[list[Sliced], tuple[Path, ...]]:
+    pilot, inputs = with_files(pilot, readings[0])
+    return load_sliced(pilot, readings), inputs

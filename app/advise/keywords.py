@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from deadheat.analysis.keywords import Option
-from deadheat.analysis.options import Reading, Ruled, Seeded
+from deadheat.analysis.keywords import Option, topic
+from deadheat.analysis.options import ReadingSeveral, Ruled, Seeded
 from deadheat.analysis.procedures.registry import PROCEDURES, RECOMMENDED
 
 Count = int | None
 Amount = float | str | None
 
 
+@topic("The question")
 class Asking(Seeded, total=False):
     models: Annotated[Count, Option("The number of entries.", "N")]
     series: Annotated[Count, Option("The number of series.", "N")]
@@ -73,5 +74,5 @@ class Asking(Seeded, total=False):
     ]
 
 
-class AdviseKeywords(Asking, Ruled, Reading, total=False):
+class AdviseKeywords(Asking, Ruled, ReadingSeveral, total=False):
     pass

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from deadheat.analysis.exceptions import InputError
-from deadheat.analysis.options import NO_CLUSTERS
-from deadheat.analysis.rules.clusters import effective_groups
+from deadheat.analysis.rules.clusters import grouped
 from deadheat.analysis.tables.errors import ErrorTable
+from deadheat.analysis.tables.labels import effective_groups
 from deadheat.analysis.tallies.scale import rescale
 from deadheat.app import config
 from deadheat.app.advise.question import Question
@@ -93,7 +93,7 @@ def _from_pilot(table: ErrorTable, question: Question) -> Noise:
     if len(population.sizes) < FEWEST_PILOT_UNITS:
         raise _too_few(len(population.sizes), "clusters")
     # Centring the columns took one cluster's worth of noise.
-    n_effective = effective_groups(population.sizes)
+    n_effective = effective_groups(population.weights)
     variance = population.pooled_sd**2 / (1 - 1 / n_effective)
     found, notes = rounds.estimate(table, scaled, variance), (*table.notes, *scaled.notes)
     windows = _windows(question, found)
@@ -103,7 +103,7 @@ def _from_pilot(table: ErrorTable, question: Question) -> Noise:
         correlation = (population.design_effect - 1) / (table.n_series / n_effective - 1)
         estimated["size"] = max(round(population.cluster_size), 2)
         estimated["correlation"] = round(float(np.clip(correlation, 0, 1)), 3)
-        population = Pilot(file=table, reading={"cluster": NO_CLUSTERS})
+        population = Pilot(file=grouped(table, None, None))
     if question.windows:
         if not (averaged := question.pilot_windows or (found and found.n_rounds)):
             raise InputError(

@@ -19,6 +19,7 @@ _VERDICTS = {
     "equivalence": "The pair is equivalent if the test puts it within the margin. Failing to find "
     "a difference does not count as equivalence.",
 }
+_MEASURING = ("metric", "steps", "season", "baseline", "clip", "leaked")
 _HEADER = """\
 # How this competition is judged: deadheat compare RESULTS --rules rules.yaml
 # Each key is a flag of `compare`. A flag that is given overrides it.
@@ -40,8 +41,11 @@ def choices(advice: Structure) -> dict[str, Any]:
     """The rules under which `compare` gives the verdict that was simulated."""
     plan, noise, goal = advice.plan, advice.noise, advice.question.goal
     found = {"procedure": plan.procedure, "alpha": plan.alpha}
-    found |= {name: getattr(advice.reading, name) for name in ("metric", "steps", "season")}
+    found |= {name: getattr(advice.reading, name) for name in _MEASURING}
     found |= {"scale": "log" if noise.is_log else "raw", "missing": "worst"}
+    found["metric"] = None if callable(found["metric"]) else found["metric"]
+    if plan.population.is_weighted:
+        found["weight_col"] = advice.reading.weight_col or "weight"
     if noise.pilot is not None and not noise.is_log:
         found["higher_is_better"] = noise.pilot.higher_is_better
     # Unless the organiser said otherwise, series that turn out to be related still count so.

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from deadheat.app.advise import protocol, text
 from deadheat.app.advise.assumptions import assumptions
 from deadheat.app.advise.structure import Structure
+from deadheat.app.compare.facets import NO_FACETS, Facets
 from deadheat.app.rendering.report import Report
 from deadheat.app.rendering.tables import write_csv, write_json
 from deadheat.app.rendering.terminal import print_lines, print_table
@@ -48,6 +51,7 @@ class Advice(Structure, Report):
     """
 
     command = "advise"
+    facets: Facets = NO_FACETS
 
     @property
     def sentences(self) -> list[str]:
@@ -58,6 +62,22 @@ class Advice(Structure, Report):
     def assumptions(self) -> list[str]:
         """Everything that the answer rests on."""
         return assumptions(self)
+
+    @property
+    def tables(self) -> list[tuple[str, pd.DataFrame]]:
+        """Each table's title, and its rows formatted for reading."""
+        rows = []
+        for metric, whole in (self.facets.metrics or {"": self}).items():
+            slices = whole.facets.slices.items()
+            parts = {f"{c} {value}": found for c, each in slices for value, found in each.items()}
+            for part, found in ({"all": whole} | parts).items():
+                answer = found if isinstance(found, str) else text.in_short(found)
+                rows.append((f"{metric}: {part}" if metric else part, answer))
+        by_facet = (
+            "The answer from each metric and slice of the pilot:",
+            pd.DataFrame(rows, columns=["Pilot", "Answer"]),
+        )
+        return [by_facet] * (len(rows) > 1) + text.tables(self)
 
     def to_dict(self) -> dict[str, Any]:
         own: tuple[str, ...] = (
@@ -101,6 +121,7 @@ class Advice(Structure, Report):
                 for count, choice in self.window_choices.items()
             ],
             **self._structure(),
+            **self.facets.to_dict(),
             "sentences": self.sentences,
             "assumptions": self.assumptions,
         }
@@ -162,7 +183,7 @@ class Advice(Structure, Report):
     def print(self) -> None:
         for sentence in self.sentences:
             print_lines(sentence, "")
-        for title, frame in text.tables(self):
+        for title, frame in self.tables:
             print_lines(title)
             print_table(frame)
         print_lines("Assumed:", *(f"- {assumption}" for assumption in self.assumptions))
@@ -193,9 +214,7 @@ class Advice(Structure, Report):
             (folder / name).write_text(written, encoding="utf-8")
 
     def __repr__(self) -> str:
-        tables = [
-            f"\n{title}\n{frame.to_string(index=False)}" for title, frame in text.tables(self)
-        ]
+        tables = [f"\n{title}\n{frame.to_string(index=False)}" for title, frame in self.tables]
         return "\n".join([*self.sentences, *tables, "", *self.assumptions])
 
     def _repr_html_(self) -> str:

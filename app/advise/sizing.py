@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from deadheat.analysis.options import ReadOptions
+from deadheat.analysis.procedures.registry import PROCEDURES
 from deadheat.app.advise.noise import Noise
 from deadheat.app.advise.question import Question
 from deadheat.simulate.advice import tradeoffs
@@ -117,9 +118,11 @@ class Sizing:
     def _rivals(self) -> list[str]:
         """The other procedures that could decide. Without a test, one for each kind of leader."""
         goal, own = self.plan.goal, self.plan.procedure
-        if self.question.stages:
-            return list(goal.run_as)
-        return [name for name in goal.run_as.values() if name != goal.run_as.get(own)]
+        others = [name for name in goal.run_as.values() if name != goal.run_as.get(own)]
+        names = list(goal.run_as) if self.question.stages else others
+        return [
+            n for n in names if PROCEDURES[n].tests_means or not self.plan.population.is_weighted
+        ]
 
     def _series_for(self, plan: Plan) -> Answer | None:
         if plan == self.plan and self.question.unknown == "n_series":

@@ -64,7 +64,11 @@ class Structure(Sizing):
     def cluster_claims(self) -> tuple[Chance, Chance] | None:
         """False claims with the clusters heeded, and ignored."""
         ignoring = choices.varied(self.tested, "clusters", ignored=True)
-        if self.plan.scenario.cluster_size == 1 or not self.has_design:
+        if (
+            self.plan.scenario.cluster_size == 1
+            or self.plan.population.is_weighted
+            or not self.has_design
+        ):
             return None
         return choices.false_claims(self.tested), choices.false_claims(ignoring)
 

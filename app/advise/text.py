@@ -55,6 +55,12 @@ def headline(advice: Sizing) -> str:
     return f"This design can show an effect of {effect(advice)} ({doubt(error, least=0)}) or more."
 
 
+def in_short(advice: Sizing) -> str:
+    return (
+        headline(advice) if advice.question.unknown else f"A power of {chance(advice.answer.power)}"
+    )
+
+
 def _procedures(advice: Sizing) -> str | None:
     answers = {name: answer for name, answer in advice.series_by_procedure.items() if answer}
     if len(answers) < 2:

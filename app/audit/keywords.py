@@ -4,8 +4,8 @@ from numbers import Real
 from typing import Annotated, Any
 
 from deadheat.analysis.exceptions import InputError
-from deadheat.analysis.keywords import Option
-from deadheat.analysis.options import Claiming, Level, Reading, Ruled, Seeded, Staged
+from deadheat.analysis.keywords import Option, topic
+from deadheat.analysis.options import Claiming, Level, ReadingSeveral, Ruled, Seeded, Staged
 
 MOST_EFFORT = 10**6
 
@@ -22,6 +22,7 @@ def _share(within: Any) -> float:
     return float(within)
 
 
+@topic("The searches")
 class Examining(Level, Seeded, total=False):
     effort: Annotated[
         float,
@@ -38,5 +39,5 @@ class Examining(Level, Seeded, total=False):
     ]
 
 
-class AuditKeywords(Reading, Examining, Claiming, Ruled, Staged, total=False):
+class AuditKeywords(ReadingSeveral, Examining, Claiming, Ruled, Staged, total=False):
     pass

@@ -12,9 +12,11 @@ import pandas as pd
 from deadheat.analysis.audit.findings import Findings
 from deadheat.analysis.audit.pairs import NEVER
 from deadheat.analysis.procedures.bootstrap import RESAMPLES
+from deadheat.analysis.tables.participation import marked
 from deadheat.analysis.wording import under_the_first
 from deadheat.app.audit import tables, text
 from deadheat.app.audit.verdict import VerdictAudit
+from deadheat.app.compare.facets import NO_FACETS, Facets
 from deadheat.app.rendering.console import stdout
 from deadheat.app.rendering.report import Report
 from deadheat.app.rendering.tables import write_csv, write_json, write_tables
@@ -61,6 +63,7 @@ class Audit(Report):
     command = "audit"
     findings: Findings
     of_verdict: VerdictAudit
+    facets: Facets = NO_FACETS
 
     @property
     def verdict(self) -> dict[str, Any]:
@@ -83,7 +86,9 @@ class Audit(Report):
         """Whether the verdict is safe and what would overturn it, then the same for mean ranks."""
         first, *others = text.summary(self.findings)
         ranks = [f"By mean rank, the conventional view: {first}", *others]
-        return under_the_first([*self.of_verdict.sentences, *ranks], self.notes)
+        return under_the_first(
+            [*self.of_verdict.sentences, *self.facets.sentences, *ranks], self.notes
+        )
 
     @property
     def details(self) -> list[str]:
@@ -93,7 +98,12 @@ class Audit(Report):
     @property
     def notes(self) -> list[str]:
         """Everything that reading changed or left out."""
-        return list(self.findings.table.notes)
+        table = self.findings.table
+        estimated = (
+            "The verdict is on what each pair shares. The searches need a whole table, so for them "
+            "each gap holds an estimate: its row's level plus its model's usual distance from that."
+        )
+        return [*table.notes, *[estimated] * table.is_pairwise]
 
     @property
     def withdrawals(self) -> dict[str, dict[str, Any] | None]:
@@ -193,11 +203,13 @@ class Audit(Report):
             "resamples": RESAMPLES,
             "places": places.to_dict("index"),
             "notes": self.notes,
+            **self.facets.to_dict(),
         }
 
     def print(self) -> None:
         for paragraph in filter(None, (self.summary, self.details)):
             print_lines(*paragraph, "")
+        self.facets.print()
         found = self.findings
         who = [tables.who_withdraws(found, entry) for entry in range(found.field.size)]
         table = terminal_table(self._shown.assign(Who=pd.Series(who)).head(MOST_PRINTED))
@@ -224,24 +236,24 @@ class Audit(Report):
         sizes = range(2, field.size + MOST_HOPELESS + 1)
         return render(
             "audit/page.html",
-            title=f"Audit of {field.size} entries on {field.n_series:,} series",
+            title=f"Audit of {field.size} entries on {found.table.n_series:,} series",
             audit=self,
             alpha=field.alpha,
             most_hopeless=MOST_HOPELESS,
             field={
-                "models": found.table.models,
+                "models": (names := marked(found.table, found.table.models)),
                 "wins": field.wins.tolist(),
                 "n_series": field.n_series,
                 "distances": {size: field.distance(size) for size in sizes},
             },
             withdrawals=[
                 (name, tables.withdrawal_count(w), w.rivals if w else ())
-                for name, w in zip(found.table.models, found.withdrawals, strict=True)
+                for name, w in zip(names, found.withdrawals, strict=True)
             ],
             places=places,
             shown=self._shown,
             padding=tables.shown_padding(found),
-            pairs=tables.shown_pairs(self.pairs),
+            pairs=tables.shown_pairs(found, self.pairs),
         )
 
     @property

@@ -7,6 +7,7 @@ from deadheat.analysis.audit.findings import Findings
 from deadheat.analysis.audit.padding import MOST_COPIES
 from deadheat.analysis.audit.pairs import NEVER
 from deadheat.analysis.audit.withdrawals import Withdrawal
+from deadheat.analysis.tables.participation import leaks, marked
 from deadheat.analysis.wording import level, listing, spans
 from deadheat.app.audit.verdict import VerdictAudit
 
@@ -33,6 +34,7 @@ def entries(found: Findings) -> pd.DataFrame:
             "copies_to_overturn": pd.array([c and c.count for c in copies], "Int64"),
             "copies_crown": [c and models[c.leader] for c in copies],
             "duplicate_of": [original.get(entry) for entry in range(len(models))],
+            **({"leaked": leaked} if (leaked := leaks(found.table)).any() else {}),
         }
     )
 
@@ -64,7 +66,7 @@ def shown(found: Findings, verdict: VerdictAudit) -> pd.DataFrame:
     judged, entries = verdict.judged, range(found.field.size)
     table = pd.DataFrame(
         {
-            "Entry": found.table.models,
+            "Entry": marked(found.table, found.table.models),
             "Place": judged.standing.places,
             f"{level(judged.alpha)}\nrange": spans(*judged.place_intervals),
             "First on\nseries": map(verdict.subset_size, entries),
@@ -93,7 +95,7 @@ def shown_padding(found: Findings) -> pd.DataFrame:
     models = found.table.models
     return pd.DataFrame(
         {
-            "Entry": models,
+            "Entry": marked(found.table, models),
             "Hopeless entries to contend": found.hopeless_to_tie,
             "Copies to change the contenders": [
                 count or f"over {MOST_COPIES}" for count in found.copies_to_change_contenders
@@ -106,15 +108,15 @@ def shown_padding(found: Findings) -> pd.DataFrame:
     )
 
 
-def shown_pairs(pairs: pd.DataFrame, most: int = 25) -> pd.DataFrame:
+def shown_pairs(found: Findings, pairs: pd.DataFrame, most: int = 25) -> pd.DataFrame:
     """The pairs that the fewest withdrawals would change."""
     counts = pairs[["to_reverse", "to_change_significance"]]
     fragile = pairs.loc[counts.astype(float).min(axis=1).dropna().nsmallest(most).index]
     words = fragile[counts.columns].astype("string").fillna("never")
     return pd.DataFrame(
         {
-            "Ahead": fragile["ahead"],
-            "Behind": fragile["behind"],
+            "Ahead": marked(found.table, fragile["ahead"]),
+            "Behind": marked(found.table, fragile["behind"]),
             "Significant": np.where(fragile["significant"], "yes", "no"),
             "To reverse": words["to_reverse"],
             "To change significance": words["to_change_significance"],

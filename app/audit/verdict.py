@@ -104,7 +104,8 @@ class VerdictAudit:
     @cached_property
     def _values(self) -> np.ndarray:
         judged = self.judged
-        return judged.tallies.of_ranks.table.errors if judged.is_by_rank else judged.scaled.values
+        values = judged.tallies.of_ranks.table.errors if judged.is_by_rank else judged.scaled.values
+        return judged.data.weighted(values)
 
     @property
     def _undone_by(self) -> list[str]:

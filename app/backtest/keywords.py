@@ -2,12 +2,13 @@
 
 from typing import Annotated, TypedDict
 
-from deadheat.analysis.keywords import Option
+from deadheat.analysis.keywords import Option, topic
 from deadheat.analysis.options import MetricChoice, SeriesReading, Testing
 
 Count = int | None
 
 
+@topic("The windows")
 class Scheduling(TypedDict, total=False):
     horizon: Annotated[Count, Option("Periods in a window. Default: a season.", "N")]
     step: Annotated[Count, Option("Periods between origins. Default: the horizon.", "N")]
@@ -17,6 +18,7 @@ class Scheduling(TypedDict, total=False):
     refit: Annotated[bool, Option("Train again for every window.", default=False, flag="--refit")]
 
 
+@topic("The models")
 class Forecasting(TypedDict, total=False):
     lags: Annotated[Count, Option("Past values that a regression uses.", "N")]
     model_horizon: Annotated[

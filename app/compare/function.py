@@ -1,19 +1,20 @@
 """`deadheat.compare`: who won, and who cannot be told apart."""
 
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.files import with_files
-from deadheat.analysis.loading import Sources, load
+from deadheat.analysis.loading import Loaded, Sources, load_sliced
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.procedures.registry import RECOMMENDED
+from deadheat.analysis.procedures.standings import Standing
+from deadheat.analysis.rules.entries import find_model
 from deadheat.analysis.rules.rules import Rules
-from deadheat.analysis.scoring.one_series import WindowLosses
-from deadheat.analysis.spelling import identity
 from deadheat.analysis.tables.errors import ErrorTable
-from deadheat.analysis.wording import listing
+from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
+from deadheat.app.compare.facets import NO_FACETS, Facets, with_facets
 from deadheat.app.compare.keywords import CompareKeywords
 from deadheat.app.compare.result import Comparison
 from deadheat.app.output import OutputFolder
@@ -55,29 +56,40 @@ def compare(
     ['birch', 'cedar']
     """
     values, rule_files = with_rules(CompareKeywords, options)
-    reading, rules = ReadOptions.among(values), Rules.among(values)
-    source, inputs = with_files(source, reading)
+    readings, rules = ReadOptions.for_each_metric(values), Rules.among(values)
+    source, inputs = with_files(source, readings[0])
     inputs += rule_files
     if out is not None:
         OutputFolder(out, "compare", inputs).check("report.html")
-    result = judged(load(source, reading), rules, inputs)
+    result = with_facets(
+        load_sliced(source, readings),
+        lambda data, facets: judged(data, rules, inputs, facets),
+        partial(contest, rules=rules),
+    )
     if out is not None:
         result.save(out)
     return result
 
 
+def contest(data: Loaded, n_verdicts: int, rules: Rules) -> Standing:
+    """The standing at alpha over `n_verdicts`. A control would test only some of the pairs."""
+    alpha = max(rules.alpha / n_verdicts, min(rules.alpha, SMALLEST_FLIP_ALPHA))
+    return judged(data, rules.but(alpha=alpha, control=None, margin=None)).standing
+
+
 def judged(
-    data: ErrorTable | WindowLosses, rules: Rules, inputs: tuple[Path, ...] = ()
+    data: Loaded, rules: Rules, inputs: tuple[Path, ...] = (), facets: Facets = NO_FACETS
 ) -> "Comparison | WindowComparison":
     """The verdict on data to which the rules have been applied."""
     models = data.models if isinstance(data, ErrorTable) else data.errors.index
     if rules.control is not None:
-        rules = rules.but(control=_model(models, rules.control))
+        rules = rules.but(control=find_model(list(models), rules.control, "control"))
     if isinstance(data, ErrorTable):
-        result = Comparison(data, rules, inputs=inputs)
+        result = Comparison(data, rules, facets, inputs=inputs)
         # What the user asked for by name fails now, not when the result is first shown.
         _ = [
             result.alpha,
+            result.shared and result.standing,
             *map(result.verdict, rules.procedures),
             result.equivalence,
             rules.across and result.claim,
@@ -93,12 +105,5 @@ def judged(
     from deadheat.app.compare.one_series import WindowComparison  # loads the compiler
 
     return WindowComparison(
-        data, rules.level(len(models)), rules.control, rules.seed, inputs=inputs
+        data, rules.level(len(models)), rules.control, rules.seed, facets, inputs=inputs
     )
-
-
-def _model(models: Sequence[str], typed: str) -> str:
-    for model in models:
-        if identity(model) == identity(str(typed)):
-            return model
-    raise InputError(f"The control {typed} is not a model. There are {listing(models, 40)}.")

@@ -30,6 +30,7 @@ class Section(NamedTuple):
     lines: Sequence[str] = ()
     table: pd.DataFrame | None = None
     name: str = ""
+    is_printed: bool = True
 
 
 class Judgement(Report):
@@ -94,6 +95,8 @@ class Judgement(Report):
     def print(self) -> None:
         print_lines(*self.sentences, "")
         for section in self._sections():
+            if not section.is_printed:
+                continue
             if section.table is not None:
                 print_lines(*section.lines)
                 print_table(section.table)

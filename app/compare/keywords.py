@@ -1,7 +1,7 @@
 """The options of `compare`."""
 
-from deadheat.analysis.options import Judging, Reading, Ruled, Staged
+from deadheat.analysis.options import Judging, ReadingSeveral, Ruled, Staged
 
 
-class CompareKeywords(Reading, Judging, Ruled, Staged, total=False):
+class CompareKeywords(ReadingSeveral, Judging, Ruled, Staged, total=False):
     pass

@@ -17,10 +17,10 @@ from deadheat.analysis.tallies.counting import merge_roundoff, win_rates, win_ta
 from deadheat.analysis.tallies.differences import FlipTally
 from deadheat.analysis.tallies.persistence import span
 from deadheat.analysis.tallies.real import flips_over_time
-from deadheat.analysis.wording import counted, listing, spans, under_the_first
+from deadheat.analysis.wording import counted, figures, listing, spans, under_the_first
 from deadheat.app.compare import headline
+from deadheat.app.compare.facets import NO_FACETS, Facets
 from deadheat.app.compare.judgement import Judgement, Section
-from deadheat.app.compare.text import figures
 
 if TYPE_CHECKING:
     from deadheat.analysis.figures.ranks import View
@@ -57,11 +57,12 @@ class WindowComparison(Judgement):
     alpha: float
     control: str | None
     seed: int = 0
+    facets: Facets = NO_FACETS
 
     @property
     def headline(self) -> dict[str, Any]:
         """The verdict: its procedure, leader and contenders, and what it is about."""
-        return headline.to_dict(RECOMMENDED, self._standing, self._claim, None)
+        return headline.to_dict(RECOMMENDED, self.standing, self._claim, None)
 
     @cached_property
     def errors(self) -> pd.Series:
@@ -99,7 +100,7 @@ class WindowComparison(Judgement):
         table = self.errors.rename_axis("model").reset_index(name="error")
         table["p_value"] = self.p_values()[self._reference].to_numpy()
         table["diebold_mariano"] = table["model"].isin(self.contenders())
-        table[RECOMMENDED], table["place"] = self._standing.contends, self._standing.places
+        table[RECOMMENDED], table["place"] = self.standing.contends, self.standing.places
         table["best_place"], table["worst_place"] = self._intervals
         return table
 
@@ -127,8 +128,8 @@ class WindowComparison(Judgement):
     def sentences(self) -> list[str]:
         how = headline.method(RECOMMENDED, self.alpha)
         windows = f"{self._claim.n_units:,} of the one series"
-        first = headline.sentence(self._standing, self._claim, self.data.metric, how, windows)
-        return under_the_first([first, self._conventional], self.data.notes)
+        first = headline.sentence(self.standing, self._claim, self.data.metric, how, windows)
+        return under_the_first([first, *self.facets.sentences, self._conventional], self.data.notes)
 
     @property
     def _conventional(self) -> str:
@@ -147,7 +148,7 @@ class WindowComparison(Judgement):
         view = f"The conventional view: the {TITLE} test tells {models[0]} apart from"
         if rivals := list(models[1:][~self._better[0, 1:]]):
             view = f"The conventional view: the {TITLE} test cannot tell {models[0]} from"
-        agrees = {models[0], *rivals} == set(self._standing.contenders)
+        agrees = {models[0], *rivals} == set(self.standing.contenders)
         differs = "" if agrees else " That view disagrees; go by the first sentence."
         return f"{view} {listing(rivals) or 'every other model'}.{differs}"
 
@@ -168,6 +169,7 @@ class WindowComparison(Judgement):
         key = ["'in' marks who may be the best. Each place has its interval beside it."]
         return [
             Section("Ranking", ["verdict"], key, self.shown, "ranking"),
+            *self.facets.sections,
             Section("Pair by pair", ["pairwise"]),
         ]
 
@@ -177,24 +179,26 @@ class WindowComparison(Judgement):
         from deadheat.analysis.figures.ranks import View
 
         models, rates = list(self.errors.index), win_rates(win_tally(self._losses))
+        n_tested = len(models) - 1 if self.control else None
         errors, label = self.errors.to_numpy(), f"{self.data.metric} (lower is better)"
-        draw = partial(plot_verdict, self._standing, errors, label, self._intervals, self._claim)
-        return {
+        draw = partial(plot_verdict, self.standing, errors, label, self._intervals, self._claim)
+        return self.facets.views | {
             **dict.fromkeys(("verdict", "ranking"), View(draw, CAPTION)),
             "pairwise": View(
-                partial(plot_pairwise, models, rates, self._better, TITLE), pairwise_caption(TITLE)
+                partial(plot_pairwise, models, rates, self._better, TITLE, n_tested),
+                pairwise_caption(TITLE),
             ),
         }
 
     def _exact_tables(self) -> dict[str, pd.DataFrame]:
         p_values = self.p_values().reset_index(names="model", allow_duplicates=True)
-        return {"ranking": self.table, "diebold_mariano-p-values": p_values}
+        return {"ranking": self.table, "diebold_mariano-p-values": p_values} | self.facets.tables
 
     def to_dict(self) -> dict[str, Any]:
         roster = Roster(list(self.errors.index), np.arange(len(self.errors)))
         return {
             "verdict": self.headline,
-            "places": self._standing.by_model(self._intervals),
+            "places": self.standing.by_model(self._intervals),
             "n_series": 1,
             "n_models": len(self.errors),
             "n_windows": len(self.data.losses),
@@ -210,6 +214,7 @@ class WindowComparison(Judgement):
                 "contenders": self.contenders(),
                 "p_values": roster.by_pair(self._p_values),
             },
+            **self.facets.to_dict(),
         }
 
     @cached_property
@@ -224,7 +229,8 @@ class WindowComparison(Judgement):
         return flips_over_time(self._claim.by_round, self.alpha, self.seed)
 
     @cached_property
-    def _standing(self) -> Standing:
+    def standing(self) -> Standing:
+        """The verdict's order, contenders and places."""
         contends = np.ones(len(self.errors), bool)
         if self._claim.is_possible:
             contends = confidence_set.judge(self._flips, self.alpha).contenders[0]
@@ -234,7 +240,7 @@ class WindowComparison(Judgement):
 
     @cached_property
     def _intervals(self) -> np.ndarray:
-        return self._standing.intervals(lambda: self._flips, self.alpha, self._claim.is_possible)
+        return self.standing.intervals(lambda: self._flips, self.alpha, self._claim.is_possible)
 
     @property
     def _reference(self) -> str:

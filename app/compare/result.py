@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from deadheat.app.compare import exact, headline, text
+from deadheat.app.compare import exact, headline, shown, text
+from deadheat.app.compare.control import AgainstControl
+from deadheat.app.compare.facets import NO_FACETS, Facets
 from deadheat.app.compare.judged import JudgedTable
 from deadheat.app.compare.judgement import Judgement, Section
 
@@ -27,6 +29,10 @@ class Comparison(JudgedTable, Judgement):
     table : DataFrame
         A row for each model, in the verdict's order: means, effects, each procedure's result, and
         the place with its interval.
+    against_control : DataFrame or None
+        Each other model against the control.
+    facets : Facets
+        Its `metrics` and `slices` hold a result like this one for each that was asked for.
     mean_ranks : Series
         By model, best first.
     critical_distance : float
@@ -41,6 +47,8 @@ class Comparison(JudgedTable, Judgement):
     ('birch', ['birch', 'cedar'])
     """
 
+    facets: Facets = NO_FACETS
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each model, best first, with exact values."""
@@ -53,7 +61,7 @@ class Comparison(JudgedTable, Judgement):
 
     @property
     def sentences(self) -> list[str]:
-        return text.sentences(self)
+        return text.sentences(self, self.facets.sentences)
 
     @property
     def notes(self) -> list[str]:
@@ -61,23 +69,38 @@ class Comparison(JudgedTable, Judgement):
 
     @property
     def shown(self) -> pd.DataFrame:
-        return text.verdict_table(self)
+        return shown.verdict_table(self)
 
     def views(self) -> dict[str, "View"]:
         from deadheat.app.compare.views import views
 
-        return views(self)
+        return views(self, self._control) | self.facets.views
 
     def to_dict(self) -> dict[str, Any]:
         words = {"sentences": self.sentences, "notes": self.notes}
-        return {"verdict": self.headline} | exact.to_dict(self) | words
+        more = {"against_control": self._control.to_dict()} if self._control else {}
+        return (
+            {"verdict": self.headline} | exact.to_dict(self) | more | self.facets.to_dict() | words
+        )
+
+    @property
+    def against_control(self) -> pd.DataFrame | None:
+        """A row for each other model: its wins, ties, losses, difference, p-value and chances."""
+        return self._control and self._control.table
+
+    @cached_property
+    def _control(self) -> AgainstControl | None:
+        return None if self.control is None else AgainstControl(self, self.control)
 
     @property
     def _subject(self) -> str:
         return f"{self.data.n_models:,} models on {self.data.n_series:,} series"
 
     def _sections(self) -> list[Section]:
-        return text.sections(self)
+        return shown.sections(self, self._control, self.facets.sections)
 
     def _exact_tables(self) -> dict[str, pd.DataFrame]:
-        return exact.tables(self)
+        found = exact.tables(self) | self.facets.tables
+        if self._control:
+            found |= {"control": self._control.table, "series": exact.by_series(self)}
+        return found

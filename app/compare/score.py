@@ -6,8 +6,10 @@ from typing import Unpack
 import pandas as pd
 
 from deadheat.analysis.io.sources import Source
+from deadheat.analysis.keywords import settled
 from deadheat.analysis.loading import load_scores
-from deadheat.analysis.options import ForecastReading, ReadOptions
+from deadheat.analysis.options import ForecastReading, ReadingSeveral, ReadOptions
+from deadheat.analysis.tables.participation import own_results
 from deadheat.app.signatures import taking
 
 
@@ -31,8 +33,8 @@ def score(
     Returns
     -------
     DataFrame
-        A row for each metric and series, and a column for each model. `attrs["notes"]` tells
-        what was left out.
+        A row for each metric and series, and a column for each model. Slices and weights add
+        their columns. `attrs["notes"]` tells what was left out.
 
     Examples
     --------
@@ -43,15 +45,22 @@ def score(
     0      a    mae   3.5
     1      a   mape  25.0
     """
-    names = metric.split(",") if isinstance(metric, str) else list(metric)
+    metrics = settled(ReadingSeveral, {"metric": metric})["metric"]
     tables = []
     notes: list[str] = []
-    for name, errors in zip(names, load_scores(source, ReadOptions(**options), names), strict=True):
-        table = pd.DataFrame(errors.errors, columns=list(errors.models), copy=False)
-        table.insert(0, "series", errors.series, True)
-        table.insert(1, "metric", pd.Index([name.strip().lower()]).repeat(len(table)), True)
-        tables.append(table)
-        notes += errors.notes
+    found = load_scores(source, ReadOptions(**options), metrics)
+    for name, pieces in zip(metrics, found, strict=True):
+        for labels, errors in pieces:
+            values = own_results(errors)[0] if errors.is_pairwise else errors.errors
+            table = pd.DataFrame(values, columns=list(errors.models), copy=False)
+            constant = {"metric": getattr(name, "__name__", None) or name.lower(), **labels}
+            table.insert(0, "series", errors.series, True)
+            for position, (column, label) in enumerate(constant.items(), 1):
+                table.insert(position, column, pd.Index([label]).repeat(len(table)), True)
+            if errors.weights is not None:
+                table.insert(len(constant) + 1, "weight", errors.weights, True)
+            tables.append(table)
+            notes += errors.notes
     joined = pd.concat(tables, ignore_index=True)
     joined.attrs["notes"] = list(dict.fromkeys(notes))
     return joined

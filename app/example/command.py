@@ -19,7 +19,9 @@ def command(
         return shlex.quote(f"{user_path(out).as_posix()}/{name}.csv")
 
     example(out)
-    print("Wrote three synthetic files. Try:")
+    print("Wrote synthetic files. Try:")
     print(f"  deadheat compare {file('errors')}")
+    rules = "--metric mase --leaked baseline --missing baseline"
+    print(f"  deadheat compare {file('leaderboard')} {rules}")
     print(f"  deadheat backtest {file('series')} --horizon 12")
     print(f"  deadheat combine {file('workers')}")

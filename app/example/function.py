@@ -21,6 +21,25 @@ def _errors(rng: np.random.Generator) -> pd.DataFrame:
     return table
 
 
+def _leaderboard(rng: np.random.Generator) -> pd.DataFrame:
+    """Birch is best on sales and cedar elsewhere. Elm saw some tasks, and fir failed on some."""
+    domains, models = ("energy", "sales", "traffic"), ("naive", *MODELS[:6])
+    tasks = [(f"{d}{number:02}", d) for d in domains for number in range(1, 31)]
+    rows = pd.DataFrame(
+        [(*task, m) for task in tasks for m in models], columns=["task", "domain", "model"]
+    )
+    skills = dict(zip(models, (0.5, 0.2, 0.1, 0.0, 0.25, 0.15, 0.3), strict=True))
+    leaked = (rows["model"] == "elm") & (rng.random(len(rows)) < 0.5)
+    at_home = (rows["model"] == "birch") & (rows["domain"] == "sales")
+    logs = rows["model"].map(skills) - 0.6 * leaked - 0.25 * at_home
+    logs += rng.normal(0, 0.5, len(tasks)).repeat(len(models)) + rng.normal(0, 0.12, len(rows))
+    rows["weight"] = rng.integers(1, 4, len(tasks)).repeat(len(models))
+    rows["mase"] = np.exp(logs).round(4)
+    rows["wql"] = np.exp(logs + rng.normal(-2, 0.05, len(rows))).round(4)
+    is_lost = (rows["model"] == "fir") & (rng.random(len(rows)) < 0.1)
+    return rows.assign(leaked=leaked)[~is_lost].reset_index(drop=True)
+
+
 def _series(rng: np.random.Generator) -> pd.DataFrame:
     n_series, length = 30, 96
     months = np.arange(length)
@@ -59,14 +78,19 @@ def example(out: str | Path | None = None) -> dict[str, pd.DataFrame]:
     Returns
     -------
     dict of DataFrame
-        `errors` for `compare`, `series` for `backtest` and `workers` for `combine`.
+        `errors` and `leaderboard` for `compare`, `series` for `backtest` and `workers` for `combine`.
 
     Examples
     --------
     >>> deadheat.example()["errors"].shape
     (120, 9)
     """
-    makers = {"errors": _errors, "series": _series, "workers": _workers}
+    makers = {
+        "errors": _errors,
+        "leaderboard": _leaderboard,
+        "series": _series,
+        "workers": _workers,
+    }
     tables = {name: make(np.random.default_rng(0)) for name, make in makers.items()}
     if out is not None:
         with OutputFolder(out, "example").publishing() as folder:

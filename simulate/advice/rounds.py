@@ -35,6 +35,8 @@ def estimate(table: ErrorTable, scaled: Scaled, variance_of_mean: float) -> Pilo
         series, when, moved = moves(table, scaled, table.rounds())
     except InputError:  # nothing tells their order
         return None
+    cells, rows = np.unique(np.column_stack([series, when]), axis=0, return_inverse=True)
+    (series, when), moved = cells.T, sums_by(rows.ravel(), moved)  # a round may be in parts
     counts = np.bincount(series)
     if (count := int(np.median(counts))) < FEWEST_ROUNDS:
         return None

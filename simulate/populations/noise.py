@@ -49,8 +49,12 @@ class Population(Settings):
         return 1.0
 
     @property
+    def is_weighted(self) -> bool:
+        return False
+
+    @property
     def design_effect(self) -> float:
-        """What those clusters multiply the variance of a mean by."""
+        """What its clusters and weights multiply the variance of a mean by."""
         return 1.0
 
     def rows(self, each: RowKind) -> tuple[Rows, float]:

@@ -3,15 +3,25 @@
 import hashlib
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import ConfigDict, Field, computed_field
 
 from deadheat.analysis.exceptions import InputError
+from deadheat.analysis.tables.errors import ErrorTable
 from deadheat.simulate.populations.noise import Population, RowKind
 from deadheat.simulate.populations.recipe import Rows, Shape
 from deadheat.simulate.populations.resampling import shuffled_columns
+
+
+class _Table(NamedTuple):
+    """`given` is each column's share of results, where the rest are estimates."""
+
+    values: np.ndarray
+    sizes: np.ndarray
+    weights: np.ndarray | None
+    given: np.ndarray | None
 
 
 class Pilot(Population):
@@ -31,38 +41,55 @@ class Pilot(Population):
     reading: dict[str, Any] = Field(default_factory=dict, exclude=True)
 
     def model_post_init(self, context: Any) -> None:
-        if np.abs(self.sums).max() <= 1e-12 * self.sizes.max() * np.abs(self._read[0]).max():
+        if np.abs(self.sums).max() <= 1e-12 * self.sizes.max() * np.abs(self._read.values).max():
             unit = "cluster" if self.cluster_size > 1 else "series"
             raise InputError(f"The pilot shows no noise: its models differ alike on every {unit}.")
 
     @cached_property
-    def _read(self) -> tuple[np.ndarray, np.ndarray]:
+    def _read(self) -> _Table:
         from deadheat.analysis.loading import load_table
         from deadheat.analysis.options import ReadOptions
+        from deadheat.analysis.tables.participation import rows_of, shares
         from deadheat.analysis.tallies.real import Tallies
 
         if self.file is None:
             raise InputError("The pilot population needs a table: add population.file=FILE.")
-        table = load_table(self.file, ReadOptions(**self.reading))
+        table = self.file
+        if not (isinstance(table, ErrorTable) and table.given):  # unless it is settled already
+            table = load_table(self.file, ReadOptions(**self.reading))
         if self.best is not None and self.best not in table.models:
             raise InputError(f"population.best={self.best}: choose from {', '.join(table.models)}.")
         names = sorted(table.models, key=lambda name: (name != self.best, name))
         tallies, order = Tallies(table), np.argsort(table.series)
-        sizes = np.ones(table.n_series, np.int64)
+        sizes, columns = np.ones(table.n_series, np.int64), [table.models.index(n) for n in names]
         if (clusters := tallies.clusters) is not None:
             order, sizes = order[np.argsort(clusters[order], kind="stable")], np.bincount(clusters)
-        return tallies.scaled.values[order][:, [table.models.index(n) for n in names]], sizes
+        weights = None if table.weights is None else table.weights[order] / table.weights.mean()
+        given = shares(rows_of(table))[columns] if table.is_pairwise else None
+        return _Table(tallies.scaled.values[order][:, columns], sizes, weights, given)
 
     @cached_property
     def residuals(self) -> np.ndarray:
         """Series x columns, in order of cluster and name but with `best` first."""
-        values = self._read[0] - self._read[0].mean(axis=1, keepdims=True)
-        return values - values.mean(axis=0)
+        values, _, weights, given = self._read
+        values = values - values.mean(axis=1, keepdims=True)
+        residuals = values - np.average(values, axis=0, weights=weights)
+        return residuals if given is None else residuals / np.sqrt(given)  # estimates had no noise
 
     @property
     def sizes(self) -> np.ndarray:
         """The series in each cluster. Without clusters, each stands alone."""
-        return self._read[1]
+        return self._read.sizes
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """Each cluster's: the number of its series, or the sum of their weights."""
+        given = self._read.weights
+        return self.sizes if given is None else np.add.reduceat(given, self._starts[:-1])
+
+    @property
+    def is_weighted(self) -> bool:
+        return self._read.weights is not None
 
     @cached_property
     def _starts(self) -> np.ndarray:
@@ -70,8 +97,9 @@ class Pilot(Population):
 
     @cached_property
     def sums(self) -> np.ndarray:
-        """Clusters x columns, of the residuals."""
-        return np.add.reduceat(self.residuals, self._starts[:-1])
+        """Clusters x columns, of the weighted residuals."""
+        weights = 1 if self._read.weights is None else self._read.weights[:, None]
+        return np.add.reduceat(self.residuals * weights, self._starts[:-1])
 
     @property
     def cluster_size(self) -> float:
@@ -93,7 +121,9 @@ class Pilot(Population):
     def digest(self) -> str:
         """Identifies the data, wherever its file lies."""
         rows, _ = self.rows("series")
-        return hashlib.sha256(rows.values.tobytes() + rows.starts.tobytes()).hexdigest()[:12]
+        weights = self.weights.tobytes() if self.is_weighted else b""
+        content = rows.values.tobytes() + rows.starts.tobytes() + weights
+        return hashlib.sha256(content).hexdigest()[:12]
 
     @cached_property
     def pooled_sd(self) -> float:
@@ -108,16 +138,16 @@ class Pilot(Population):
         return True
 
     def rows(self, each: RowKind) -> tuple[Rows, float]:
-        return self._rows[each if self.cluster_size > 1 else "series"]
+        return self._rows.get(each, self._rows["series"])
 
     @cached_property
     def _rows(self) -> dict[str, tuple[Rows, float]]:
         def unit(values: np.ndarray, sd: float, **more: np.ndarray) -> tuple[Rows, float]:
             return Rows(np.ascontiguousarray(values / sd, np.float32), **more), sd / self.pooled_sd
 
-        if self.cluster_size == 1:
+        if self.cluster_size == 1 and not self.is_weighted:
             return {"series": unit(self.residuals, self.pooled_sd)}
-        means, weights = self.sums / self.sizes[:, None], self.sizes / self.cluster_size
+        means, weights = self.sums / self.weights[:, None], self.weights / self.cluster_size
         # Tests of clusters' means ask who is best on those, so there they are what is centred.
         centred, weighted = means - means.mean(axis=0), weights[:, None] * means
         sd_of_sums = _pooled_sd(weighted) / np.sqrt(np.mean(weights**2))

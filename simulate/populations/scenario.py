@@ -108,7 +108,8 @@ class Scenario:
         lanes = -(-len(replications) // LANES) * LANES
         keys = replication_keys(seed, replications.start, lanes)
         clones = self.padding if isinstance(self.padding, Clones) else None
-        each: RowKind = "series" if self.clusters.ignored else "sum" if self.sums else "mean"
+        sums = self.sums or population.is_weighted
+        each: RowKind = "series" if self.clusters.ignored else "sum" if sums else "mean"
         pilot, shrink = population.rows(each)
         shape, pooling = self.clusters.arrange(
             self.windows.reshape(population.shape), self.n_series, population.is_plain

@@ -115,9 +115,10 @@ def test_demsar(shared):
     assert result.critical_distance == pytest.approx(1.254, abs=5e-4)
 
 
-def test_fev_files_need_only_the_metric(shared):
+def test_fev_files_give_what_their_wide_table_does(shared):
     folder = shared / "data" / "fev-bench"
-    result = deadheat.compare(folder / "results", metric="mase", missing="drop-series")
+    options = {"metric": "mase", "missing": "drop-series", "leaked": "keep"}
+    result = deadheat.compare(folder / "results", **options)
     wide = deadheat.compare(folder / "fev_bench_mase.csv", missing="drop-series")
     assert (result.data.n_series, result.data.n_models) == (91, 30)
     pd.testing.assert_series_equal(result.mean_ranks, wide.mean_ranks)

@@ -69,9 +69,10 @@ def test_few_overlapping_windows_make_no_claim():
 def test_one_series_with_missing_forecasts():
     table = forecasts(1, 40)
     table.loc[3, "near"] = np.nan
-    for missing in (None, "worst"):
-        with pytest.raises(InputError, match="near"):
-            deadheat.compare(table, missing=missing)
+    with pytest.raises(InputError, match="near"):
+        deadheat.compare(table)
+    assert list(deadheat.compare(table, missing="worst").errors.index) == ["good", "near", "poor"]
+    assert deadheat.compare(table, missing="pairwise").headline["across"] == "rounds"
     result = deadheat.compare(table, missing="drop-models")
     assert list(result.errors.index) == ["good", "poor"]
     assert any("left out 1 model: near" in note for note in result.notes)
