@@ -1,7 +1,7 @@
 """Checks of the settings that several commands share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,6 +9,7 @@ from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.spelling import words
 
 MOST_LOOKS = 50
+MOST_LEVELS = 1_000
 
 
 def checked_alpha(alpha: Any) -> float:
@@ -70,6 +71,21 @@ def checked_bounds(given: Any) -> tuple[float, float]:
     if not (0 <= low <= 1 <= high and low < high):
         raise InputError(f"--clip takes a bound each side of 1, such as 0.01,100, not {given!r}.")
     return low, high
+
+
+def checked_levels(given: Any) -> str:
+    """Ascending, as `0.1,0.5,0.9`."""
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    typed = given if is_several else re.split(r"[,; ]+", str(given).strip(", "))
+    levels = [as_share(level) for level in typed]
+    if not 0 < len(levels) <= MOST_LEVELS or not all(
+        isinstance(level, Real) and 1e-6 <= float(level) <= 1 - 1e-6 for level in levels
+    ):
+        raise InputError(
+            f"--quantiles takes up to {MOST_LEVELS:,} levels between 0 and 1, such as 0.1,0.5,0.9, "
+            f"not {given!r}."
+        )
+    return ",".join(f"{level:g}" for level in sorted({round(float(v), 6) for v in levels}))
 
 
 def checked_stage(typed: str) -> str:

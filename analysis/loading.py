@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.exceptions import InputError
+from deadheat.analysis.io.actuals import with_actuals
+from deadheat.analysis.io.categories import with_categories
 from deadheat.analysis.io.dates import in_order_of_time
 from deadheat.analysis.io.errors import read_errors
-from deadheat.analysis.io.files import open_frames
+from deadheat.analysis.io.files import open_actuals, open_frames, target_data
 from deadheat.analysis.io.forecast_schema import holds_forecasts
 from deadheat.analysis.io.forecasts import read_forecasts
 from deadheat.analysis.io.formats.known import with_schemas
@@ -23,10 +25,10 @@ from deadheat.analysis.io.series import open_series, read_history, read_series
 from deadheat.analysis.io.sources import Source, open_frame
 from deadheat.analysis.io.workers import History, read_workers
 from deadheat.analysis.options import ReadOptions
-from deadheat.analysis.questions import asking
+from deadheat.analysis.questions import Ambiguity, Choice, asking
 from deadheat.analysis.rules.rules import Rules
 from deadheat.analysis.rules.slices import apply_to_slice, parts, settle_slice, unlabelled
-from deadheat.analysis.scoring.metrics import METRICS, find_metric
+from deadheat.analysis.scoring.metrics import METRICS, find_metric, kinds_for
 from deadheat.analysis.scoring.one_series import WindowLosses
 from deadheat.analysis.scoring.scored import Scored, score_table
 from deadheat.analysis.scoring.steps import with_steps
@@ -132,11 +134,20 @@ def load_scores(
     given = _Given(sources)
 
     def attempt(options: ReadOptions) -> list[list[tuple[dict[str, str], ErrorTable]]]:
-        frames = with_schemas(given.frames(options), options)
-        (scores, ignored), rules = given.score(frames, options, metrics), Rules.among(vars(options))
+        if not metrics:
+            raise InputError(f"Give at least one metric of {', '.join(METRICS)}.")
+        scores: dict[Any, Scored] = {}
+        rules = Rules.among(vars(options))
+        for metric in metrics:
+            if metric not in scores:  # one reading serves every metric that takes its kind
+                frames = given.frames(options.but(metric=metric))
+                is_long = any(frame.handled for frame, _ in frames)
+                alike = [m for m in metrics if not is_long or kinds_for(m) == kinds_for(metric)]
+                own, ignored = given.score(frames, options, alike)
+                scores |= dict(zip(alike, own, strict=True))
         found = []
-        for scored in scores:
-            pieces: list[tuple[dict[str, str], ErrorTable]] = [({}, scored.table(tidy_names=False))]
+        for scored in map(scores.__getitem__, metrics):
+            pieces: list[tuple[dict[str, str], ErrorTable]] = [({}, scored.table(is_judged=False))]
             for c in options.by:
                 pieces = [(at | {c: v}, part) for at, each in pieces for v, part in parts(each, c)]
             settle = partial(settle_slice, rules=rules) if options.by else rules.settle
@@ -172,14 +183,47 @@ class _Given:
     """What the user gave. Its methods also give the identities of all that --ignore left out."""
 
     def __init__(self, sources: Sources) -> None:
-        self.sources, self.frames = sources, _once(open_frames, sources)
+        self.sources = sources
+        self._opened: dict[tuple, list[Frame]] = {}
         self._history: Callable[[ReadOptions], Frame] | None = None
+        self._actuals: dict[tuple, Frame] = {}
+
+    def frames(self, options: ReadOptions) -> list[tuple[Frame, Schema]]:
+        """With any actuals that were kept apart, and the roles that flags and formats give."""
+        frames = self._open(options)
+        if (source := self._source_of_actuals(frames[0], options)) is not None:
+            if (way := (options.decimal, isinstance(source, str) and source)) not in self._actuals:
+                self._actuals[way] = open_actuals(source, options.but(sheet=None))
+            frames = [with_actuals(frame, self._actuals[way], options) for frame in frames]
+        return with_schemas([with_categories(frame, options) for frame in frames], options)
+
+    def _open(self, options: ReadOptions) -> list[Frame]:
+        """Only a long table of distributions is opened again for another metric or column."""
+        wanted, way = (
+            kinds_for(options.metric),
+            (options.sheet, options.decimal, options.quantile_col),
+        )
+        of_long = (*way, wanted, options.value_col, options.ignore, options.where)
+        if not (frames := self._opened.get(way) or self._opened.get(of_long)):
+            frames = open_frames(self.sources, options, wanted)
+            self._opened[of_long if frames[0].handled else way] = frames
+        return frames
+
+    def _source_of_actuals(self, first: Frame, options: ReadOptions) -> Any:
+        if options.actuals is not None or not first.handled:
+            return options.actuals
+        if len(found := target_data(first.path)) > 1:
+            raise Ambiguity(
+                f"The hub's target data are in {listing(path.name for path in found)}.",
+                *(Choice(f"{path.name} holds the actuals", actuals=str(path)) for path in found),
+            )
+        return found[0] if found else None
 
     def read(self, options: ReadOptions) -> tuple[ErrorTable | Scored, set[str]]:
         """The results as they were given, gaps and all."""
         if isinstance(self.sources, ErrorTable | Scored):
             return self.sources, set()
-        frames = with_schemas(self.frames(options), options)
+        frames = self.frames(options)
         if any(holds_forecasts(frame, schema, options) for frame, schema in frames):
             [scored], ignored = self.score(frames, options, [options.metric])
             return scored, ignored
@@ -202,8 +246,6 @@ class _Given:
         metrics: Sequence[str | None],
     ) -> tuple[list[Scored], set[str]]:
         scaled = [m for m in map(find_metric, metrics) if m.divisor == "history"]
-        if not metrics:
-            raise InputError(f"Give at least one metric of {', '.join(METRICS)}.")
         if options.higher_is_better:
             raise InputError("Every metric of forecasts is an error: leave out --higher-is-better.")
         if scaled and options.history is None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self, TypedDict
 from deadheat.analysis.checks import (
     checked_alpha,
     checked_bounds,
+    checked_levels,
     checked_seed,
     checked_share,
     checked_stage,
@@ -154,6 +155,15 @@ class SeriesReading(SettlingSeries, FileReading, total=False):
     season: Annotated[
         int | None, Option("The seasonal period. Default: from the dates.", "N", topic=SCORING)
     ]
+    quantiles: Annotated[
+        str | Sequence[float] | None,
+        Option(
+            "The levels to score or, in a backtest, to forecast, such as 0.1,0.5,0.9.",
+            "LEVELS",
+            clean=checked_levels,
+            topic=SCORING,
+        ),
+    ]
 
 
 @topic(COLUMNS)
@@ -176,8 +186,23 @@ class ForecastReading(Settling, SeriesReading, WorkerReading, total=False):
     ]
     cutoff_col: Annotated[Text, Option("The column of forecast origins.")]
     step_col: Annotated[Text, Option("The column that counts steps ahead.")]
+    quantile_col: Annotated[Text, Option("The column of quantile levels in a long table.")]
+    actuals: Annotated[
+        Any,
+        Option("The actuals, if they are kept apart from the forecasts.", "FILE", topic=SCORING),
+    ]
     history: Annotated[
-        Any, Option("The training series, for MASE and RMSSE.", "FILE", topic=SCORING)
+        Any,
+        Option("The training series, for MASE and other scaled metrics.", "FILE", topic=SCORING),
+    ]
+    categories: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "The outcomes in order, for the ranked probability score.",
+            "A,B,C",
+            clean=lambda given: given if isinstance(given, str) else ",".join(map(str, given)),
+            topic=SCORING,
+        ),
     ]
     by: Annotated[
         Names, Option("Also judge each value of this column apart.", "COLUMN", topic=CHOOSING)
@@ -185,8 +210,9 @@ class ForecastReading(Settling, SeriesReading, WorkerReading, total=False):
 
 
 _METRIC = (
-    "The metric to take from a table, or to score forecasts by: mae (the default), rmse, nmae, "
-    "nrmse, mape, smape, mase or rmsse."
+    "The metric to take from a table, or to score forecasts by. Points: mae (the default), rmse, "
+    "nmae, nrmse, mape, smape, mase, rmsse. Quantiles: wis (the default), pinball, wql, sql, spl, "
+    "interval_score, msis. Samples: crps, fair_crps. Probabilities: brier, log_score, rps."
 )
 
 

@@ -80,7 +80,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _name(typed: str) -> str:
     name = words(typed).replace(" ", "_")
-    known = {name: name for name in declared(_Keys) if name != "history"}
+    known = {name: name for name in declared(_Keys) if name not in ("history", "actuals")}
     known |= {"procedure": "procedures", "stages": "stages"}
     if name not in known:
         close = get_close_matches(name, known, n=1)

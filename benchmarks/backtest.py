@@ -93,7 +93,7 @@ def metrics(history, forecasts, rounds):
         return evaluate(pooled, list(map(seasonal.get, names, functions)), models, history)
 
     expected = [unit * e[models] for unit, e in zip(UNITS.values(), theirs(UNITS), strict=True)]
-    np.testing.assert_allclose(ours(UNITS)[models], pd.concat(expected), 1e-6)
+    np.testing.assert_allclose(ours(list(UNITS))[models], pd.concat(expected), 1e-6)
     for names in (["mae"], ["smape"], ["mase"], list(UNITS)):
         label = f"{names[0] if len(names) == 1 else 'six metrics'}, {len(models)} models"
         contestants = (partial(run, names) for run in (ours, theirs, evaluated))

@@ -165,6 +165,8 @@ def test_a_write_interrupted_at_any_point_can_be_repeated(tmp_path, monkeypatch)
 def test_output_without_checksums_is_set_aside_before_it_is_replaced(tmp_path):
     deadheat.example(tmp_path)
     files = ["errors.csv", "series.csv", "workers.csv"]
+    shutil.rmtree(tmp_path / "hub")
+    (tmp_path / "leaderboard.csv").unlink()
     (tmp_path / MANIFEST).write_text(json.dumps({"command": "example", "files": files}))
     (tmp_path / "errors.csv").write_text("edited")
     deadheat.example(tmp_path)

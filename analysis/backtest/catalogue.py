@@ -81,7 +81,7 @@ def _own(model: Any, lags: Lags) -> Forecaster:
             model = model()
         except TypeError as error:
             raise InputError(f"Give an instance of {model.__name__}: {error}") from error
-    if hasattr(model, "get_params") and hasattr(model, "predict") and not _takes_horizon(model):
+    if hasattr(model, "get_params") and hasattr(model, "predict") and not _takes(model, "horizon"):
         return regressor(model, lags)
     if not hasattr(model, "predict") and not callable(model):
         raise InputError(
@@ -99,8 +99,11 @@ def _own(model: Any, lags: Lags) -> Forecaster:
 
     if (reach := getattr(model, "horizon", None)) is not None:
         require_count(f"The horizon of {_name(model)}", reach)
-    return Forecaster(fit, reach=reach)
+    return Forecaster(fit, reach=reach, gives_quantiles=_takes(model, "quantiles"))
 
 
-def _takes_horizon(model: Any) -> bool:
-    return "horizon" in inspect.signature(model.predict).parameters
+def _takes(model: Any, parameter: str) -> bool:
+    try:
+        return parameter in inspect.signature(getattr(model, "predict", model)).parameters
+    except ValueError:  # written in C
+        return False

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-Predict = Callable[[np.ndarray, int], np.ndarray]
+Predict = Callable[..., np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Forecaster:
 
     A `batched` model gets series x periods arrays; any other gets one series at a time. It is
     never asked for more than `reach` steps at once, nor shown more than `most_context` periods.
+    If it `gives_quantiles`, `predict` also takes their levels, and returns steps x levels.
     """
 
     fit: Callable[[np.ndarray], Predict]
@@ -23,6 +24,7 @@ class Forecaster:
     least_context: int = 1
     least_training: int = 1
     most_context: int | None = None
+    gives_quantiles: bool = False
 
 
 def _seasonal_naive(context: np.ndarray, horizon: int, season: int) -> np.ndarray:

@@ -1,17 +1,19 @@
-"""Rolling forecasters over series. A model is only ever handed values up to its origin."""
+"""Rolling forecasters over series."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from deadheat.analysis.backtest.forecaster import Forecaster, Predict
+from deadheat.analysis.backtest.forecaster import Forecaster
 from deadheat.analysis.backtest.schedule import Schedule
+from deadheat.analysis.backtest.windows import forecast_windows, least_history
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.sources import MAX_CELLS
 from deadheat.analysis.tables.faults import leave_out
 from deadheat.analysis.tables.forecasts import KEY_COLUMNS, WEIGHT, Forecasts
+from deadheat.analysis.tables.outputs import QUANTILE, OutputBlock, Outputs
 from deadheat.analysis.tables.panel import Panel
 from deadheat.analysis.wording import list_some
 
@@ -19,11 +21,15 @@ _BLOCK_VALUES = 2**16  # a block of series stays in the processor's cache
 
 
 def long_enough(
-    panel: Panel, schedule: Schedule, forecasters: dict[str, Forecaster], missing: str | None
+    panel: Panel,
+    schedule: Schedule,
+    forecasters: dict[str, Forecaster],
+    missing: str | None,
+    levels: Sequence[float] = (),
 ) -> Panel:
     """The series that can fill the windows and still feed every model."""
     n_rows = len(panel.names) * schedule.windows * schedule.horizon
-    if (cells := n_rows * (len(KEY_COLUMNS) + len(forecasters))) > MAX_CELLS:
+    if (cells := n_rows * (len(KEY_COLUMNS) + len(forecasters) * (1 + len(levels)))) > MAX_CELLS:
         raise InputError(
             f"The forecasts would fill {cells:,} cells; the limit is {MAX_CELLS:,}. "
             "Use fewer windows, or split the series between runs."
@@ -34,10 +40,7 @@ def long_enough(
                 f"{name} needs a context of at least {model.least_context} periods. "
                 "Raise --context, or choose other --models."
             )
-    needs = {
-        name: max(model.least_context, model.least_training + schedule.gap)
-        for name, model in forecasters.items()
-    }
+    needs = {name: least_history(model, schedule, levels) for name, model in forecasters.items()}
     neediest = max(needs, key=needs.__getitem__)
     short = panel.lengths < schedule.span + needs[neediest]
     notes = leave_out(
@@ -57,13 +60,16 @@ def roll(
     forecasters: dict[str, Forecaster],
     missing: str | None = None,
     advance: Callable[[int], None] = lambda steps: None,
+    levels: Sequence[float] = (),
 ) -> Forecasts:
     """Every model's forecasts. `advance` is told of each window that a series has finished."""
-    models, notes = {}, []
+    models, blocks, notes = {}, [], []
     for name, model in forecasters.items():
-        forecasts = np.full((len(panel.names), schedule.windows, schedule.horizon), np.nan)
+        forecasts = np.full(
+            (1 + len(levels), len(panel.names), schedule.windows, schedule.horizon), np.nan
+        )
         failures = {}
-        for series, cause in _roll_model(panel, schedule, model, forecasts, advance):
+        for series, cause in _roll_model(panel, schedule, model, levels, forecasts, advance):
             failures[series] = f"{panel.names[series]} ({cause})"
             if missing is None:
                 raise InputError(
@@ -73,8 +79,17 @@ def roll(
         if failures:
             listed = list_some(sorted(failures), failures.__getitem__)
             notes.append(f"{name} failed on {len(failures):,} series: {listed}.")
-        models[name] = forecasts.ravel()
-    return _with_actuals(panel, schedule, models, (*panel.notes, *notes))
+        models[name], *quantiles = forecasts.reshape(len(forecasts), -1)
+        blocks.append(
+            OutputBlock(QUANTILE, len(models[name]), tuple(levels), quantiles, models[name])
+        )
+    rows = _with_actuals(panel, schedule, models, (*panel.notes, *notes))
+    if not levels:
+        return rows
+    numbers = np.arange(len(models) * len(rows.actual), dtype=float).reshape(len(models), -1)
+    return replace(
+        rows, outputs=Outputs(tuple(blocks)), handles=dict(zip(models, numbers, strict=True))
+    )
 
 
 class Failure(Exception):
@@ -85,6 +100,7 @@ def _roll_model(
     panel: Panel,
     schedule: Schedule,
     model: Forecaster,
+    levels: Sequence[float],
     out: np.ndarray,
     advance: Callable[[int], None],
 ) -> Iterator[tuple[int, Failure]]:
@@ -92,15 +108,15 @@ def _roll_model(
     for series, values in _blocks(panel, model.batched):
         try:
             with np.errstate(all="ignore"):
-                block = np.stack(list(_roll_block(values, schedule, model, advance)), axis=-2)
+                block = forecast_windows(values, schedule, model, levels, advance)
         except Exception as error:  # a user's model may raise anything
             failure = Failure(f"{type(error).__name__}: {error}")
             failure.__cause__ = error
             yield from ((position, failure) for position in series)
             continue
-        out[series] = block
-        for position in series[~np.isfinite(block).reshape(len(series), -1).all(axis=1)]:
-            out[position] = np.nan
+        out[:, series] = block
+        for position in series[~np.isfinite(block).all(axis=(0, 2, 3))]:
+            out[:, position] = np.nan
             yield position, Failure("a forecast is NaN or infinite")
 
 
@@ -116,46 +132,6 @@ def _blocks(panel: Panel, batched: bool) -> Iterator[tuple[np.ndarray, np.ndarra
         for first in range(0, len(members), size):
             block = members[first : first + size]
             yield block, rows[panel.starts[block]]
-
-
-def _roll_block(
-    values: np.ndarray, schedule: Schedule, model: Forecaster, advance: Callable[[int], None]
-) -> Iterator[np.ndarray]:
-    origins = schedule.origins(values.shape[-1]).tolist()
-    for origin in origins:
-        if schedule.refit or origin == origins[0]:
-            predict = _fit(model, values[..., : schedule.training_end(origin, origins[0])])
-        context = values[..., schedule.context_start(origin) : origin]
-        yield _forecast(
-            predict, context[..., -(model.most_context or origin) :], schedule, model.reach
-        )
-        advance(values.size // values.shape[-1])
-
-
-def _fit(model: Forecaster, training: np.ndarray) -> Predict:
-    return model.fit(training) if model.batched else partial(_checked, model.fit(training.copy()))
-
-
-def _forecast(
-    predict: Predict, context: np.ndarray, schedule: Schedule, reach: int | None
-) -> np.ndarray:
-    """Past a model's reach, its own forecasts stand in for actuals in the context."""
-    if reach is None or schedule.horizon <= reach:
-        return predict(context, schedule.horizon)
-    known = context.shape[-1]
-    path = np.concatenate([context, np.empty((*context.shape[:-1], schedule.horizon))], axis=-1)
-    for end in range(known, known + schedule.horizon, reach):
-        steps = min(reach, known + schedule.horizon - end)
-        path[..., end : end + steps] = predict(path[..., schedule.context_start(end) : end], steps)
-    return path[..., known:]
-
-
-def _checked(predict: Predict, context: np.ndarray, horizon: int) -> np.ndarray:
-    """Others' code gets a copy, which it may change and which holds nothing past the origin."""
-    forecasts = np.array(predict(context.copy(), horizon), dtype=float).ravel()
-    if len(forecasts) != horizon:
-        raise ValueError(f"it gave {len(forecasts)} forecasts when asked for {horizon}")
-    return forecasts
 
 
 def _with_actuals(

@@ -8,11 +8,14 @@ from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.frame import Frame
+from deadheat.analysis.io.long_outputs import KINDS, condensed
 from deadheat.analysis.io.sources import PACKED, Source, open_frame
+from deadheat.analysis.io.stacking import stacked
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.paths import user_path
 from deadheat.analysis.wording import listing
@@ -20,25 +23,43 @@ from deadheat.analysis.wording import listing
 # Every other file of a folder must be a table: one passed over by mistake could be the winner's.
 _DOCUMENTS = re.compile(r"\.(html|pdf|png|svg|jpg|py|r|ipynb|sh|log|ya?ml|toml|tex)", re.I)
 _PAPERWORK = re.compile(r"readme|licen[cs]e|notice|config|requirements|thumbs|desktop", re.I)
+_OUTPUT = "model-output"  # the folder of a hub's forecasts
 
 
-def open_frames(sources: Source | Sequence[Source], options: ReadOptions) -> list[Frame]:
-    """Each with a `stem` of its own. The first one's notes name what a folder holds besides."""
+def open_frames(
+    sources: Source | Sequence[Source], options: ReadOptions, wanted: tuple[str, ...] = KINDS
+) -> list[Frame]:
+    """Each with a `stem` of its own. The first one's notes name what a folder holds besides.
+
+    Long tables of distributions become one frame, of the first `wanted` kind that they hold.
+    """
     listed, passed_over = _listed(sources)
     frames = [
-        replace(open_frame(source, options), stem=stem)
+        condensed(replace(open_frame(source, options), stem=stem), wanted, options)
         for stem, source in zip(_stems(listed), listed, strict=True)
     ]
+    frames = stacked(frames, wanted, options)
     if passed_over:
         frames[0] = frames[0].noting(f"Files passed over: {listing(passed_over, 40)}.")
     pa.default_memory_pool().release_unused()  # the text of a large file, now parsed
     return frames
 
 
+def open_actuals(source: Any, options: ReadOptions) -> Frame:
+    """A hub may keep its target data as a folder of Parquet files."""
+    if not isinstance(source, str | Path) or not user_path(source).is_dir():
+        return open_frame(source, options)
+    try:
+        return replace(open_frame(pd.read_parquet(user_path(source)), options), name=str(source))
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"{source} is a folder, but no data set in Parquet: {error}") from None
+
+
 def with_files(sources: Any, options: ReadOptions) -> tuple[Any, tuple[Path, ...]]:
     """`sources` in a form that can be read again, and the files that reading them opens."""
     sources = _lasting(sources)
-    given = [*_listed(sources)[0], options.history]
+    listed = _listed(sources)[0]
+    given = [*listed, options.history, options.actuals, *target_data(listed[0])]
     paths = [getattr(each, "name", None) if isinstance(each, IOBase) else each for each in given]
     stdin = ("-", "<stdin>")  # which may be redirected from a file
     return sources, tuple(
@@ -46,6 +67,17 @@ def with_files(sources: Any, options: ReadOptions) -> tuple[Any, tuple[Path, ...
         for path in paths
         if isinstance(path, str | Path)
     )
+
+
+def target_data(source: Any) -> list[Path]:
+    """Of the hub that a file of forecasts lies in: the table that is meant for scoring, or all."""
+    if not isinstance(source, str | Path) or len(above := user_path(source).absolute().parents) < 3:
+        return []
+    found = sorted((above[2] / "target-data").glob("[!.~]*")) if above[1].name == _OUTPUT else []
+    for usual in ("oracle-output", "time-series"):
+        if named := [path for path in found if path.name.partition(".")[0] == usual]:
+            return named[:1]
+    return [*filter(_is_table, found)]
 
 
 def _lasting(sources: Any) -> Any:
@@ -68,6 +100,7 @@ def _listed(sources: Any) -> tuple[list[Any], list[str]]:
         if not isinstance(source, str | Path) or not (folder := user_path(source)).is_dir():
             tables.append(source)
             continue
+        folder = folder / _OUTPUT if (folder / _OUTPUT).is_dir() else folder
         own, below = (sorted(folder.glob(pattern)) for pattern in ("[!.~]*", "[!.]*/[!.~]*"))
         found = [*filter(_is_table, own)]
         if not found:

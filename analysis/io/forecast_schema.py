@@ -6,6 +6,7 @@ import numpy as np
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io import doubts, names
+from deadheat.analysis.io.bands import Band, named_bands
 from deadheat.analysis.io.calendar import with_time
 from deadheat.analysis.io.dates import holds_dates
 from deadheat.analysis.io.error_schema import model_column
@@ -15,18 +16,22 @@ from deadheat.analysis.io.keys import with_series
 from deadheat.analysis.io.schema import Schema, is_kept
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.questions import Ambiguity, Choice
-from deadheat.analysis.spelling import key
+from deadheat.analysis.spelling import identity, key
 from deadheat.analysis.wording import listing
 
 _BOUND = r"(lo|hi)([-_. ][\d.]+|\d\d)|(lower|upper)([-_. ]?(bound|[\d.]+))?"
 _SPREAD = re.compile(rf"(.+[-_. ])?({_BOUND})|.+[-_. ]ql[\d.]+|residuals?|0\.\d+", re.IGNORECASE)
 _OF_A_MODEL = re.compile(r"(.+)[-_. ](median|q[-_.]?[\d.]+|p\d0|error|residual)", re.IGNORECASE)
+_USUAL = (*names.FORECAST, "mean", "value", "predictions")
+NAMELESS_FORECAST = "forecast"
 
 
 def holds_forecasts(frame: Frame, schema: Schema, options: ReadOptions) -> bool:
     """It has a column of actuals. A bare `y` may be a model, so it needs a sign of time too."""
     if (
         schema.columns("actual", "time", "cutoff", "step")
+        or frame.handled
+        or options.actuals is not None
         or options.steps
         or options.history is not None
     ):
@@ -59,8 +64,40 @@ def forecast_schema(frame: Frame, schema: Schema, options: ReadOptions) -> tuple
     step = schema.step or schema.reserved(frame, names.STEP)
     schema = schema.but(rounds=(), window=None if schema.cutoff else window, step=step)
     schema = schema.but(model=model_column(frame, schema))
-    schema = schema.but(values=schema.values or _forecast_columns(frame, schema, options))
-    return frame, with_series(frame, schema)
+    return frame, with_series(frame, _with_values(frame, schema, options))
+
+
+def _with_values(frame: Frame, schema: Schema, options: ReadOptions) -> Schema:
+    """A model that has only quantiles is among the values, though no column has its name."""
+    ignored = set(map(identity, options.ignore))
+    offered = [
+        c for c in (*schema.may_hold_values(frame), *schema.aside) if not is_kept(c, options)
+    ]
+    bands = {} if frame.handled else named_bands(offered, frame.holds_numbers)
+    if schema.values:  # a chosen column of quantiles is scored as the point forecast
+        bands = {owner: band for owner, band in bands.items() if owner in ("", *schema.values)}
+    nameless = bands.pop("", None)
+    banded = schema.but(used=(*schema.used, *(c for band in bands.values() for c in band.values())))
+    bands = {
+        owner: band
+        for owner, band in bands.items()
+        if owner in frame.columns or identity(owner) not in ignored
+    }
+    points = list(schema.values) or _point_columns(frame, banded, options)
+    if nameless and not bands:
+        others = [column for column in points if column not in nameless.values()]
+        usual = [column for column in others if key(column) in _USUAL]
+        if schema.values or len(usual) == 1 or not others or (schema.model and not usual):
+            points = list(schema.values) or usual or others or [NAMELESS_FORECAST]
+            bands = {points[0]: nameless} if len(points) == 1 else {}
+    taken = {*frame} - {*points}
+    bands = {owner: band for owner, band in bands.items() if owner not in taken}
+    values = _forecast_columns(
+        [*points, *(owner for owner in bands if owner not in points)], schema
+    )
+    own: list[tuple[str, Band]] = [(owner, bands[owner]) for owner in values if owner in bands]
+    used = (*schema.used, *(column for _, band in own for column in band.values()))
+    return schema.but(values=values, bands=tuple(own), used=used)
 
 
 def _are_numbered(frame: Frame, schema: Schema) -> bool:
@@ -74,7 +111,8 @@ def question_copies(frame: Frame, schema: Schema, options: ReadOptions) -> None:
     """A copy of the actuals, as a join leaves, would win as a perfect model."""
     assert schema.actual
     actual, copies = frame.numbers(schema.actual), {}
-    for column in schema.values if len(schema.values) > 1 and not options.only else ():
+    points = [c for c in schema.values if c in frame.columns and c not in frame.handled]
+    for column in points if len(schema.values) > 1 and not options.only else ():
         if _same(frame.numbers(column), actual):
             copies[column] = f"equals the actuals in {schema.actual} everywhere"
     doubts.ask_about(copies, frame.name, "model", options)
@@ -96,13 +134,14 @@ def _with_actual(frame: Frame, schema: Schema) -> Schema:
     actual = schema.actual or next(iter(found), None)
     if actual is None:
         raise Ambiguity(
-            f"{frame.name}: no column holds the actuals. Call it y, or name it with --actual-col.",
+            f"{frame.name}: no column holds the actuals. Call it y, name it with --actual-col, or "
+            "give a file of them with --actuals.",
             *(
                 Choice(f"{c} holds the actuals", actual_col=c)
                 for c in schema.free(frame)
                 if frame.holds_numbers(c)
                 and not names.is_row_number(c)
-                and key(c) not in names.TIME
+                and key(c) not in (*names.TIME, *names.STEP)
             ),
         )
     copies = [column for column in found if _same(frame.numbers(column), frame.numbers(actual))]
@@ -115,7 +154,7 @@ def _with_actual(frame: Frame, schema: Schema) -> Schema:
     return schema.but(actual=actual, aside=(*schema.aside, *copies))
 
 
-def _forecast_columns(frame: Frame, schema: Schema, options: ReadOptions) -> tuple[str, ...]:
+def _point_columns(frame: Frame, schema: Schema, options: ReadOptions) -> list[str]:
     def is_forecast(column: str) -> bool:
         of_model = _OF_A_MODEL.fullmatch(column)
         if _SPREAD.fullmatch(column) or (of_model and of_model[1] in frame.columns):
@@ -126,18 +165,21 @@ def _forecast_columns(frame: Frame, schema: Schema, options: ReadOptions) -> tup
             or names.has_name(column, (*names.SERIES, *names.TIME, *names.WINDOW))
         )
 
-    points = [
+    return [
         c
         for c in schema.may_hold_values(frame)
         if frame.holds_numbers(c) and (is_forecast(c) or is_kept(c, options))
     ]
+
+
+def _forecast_columns(points: list[str], schema: Schema) -> tuple[str, ...]:
     if not points:
         raise InputError(
             "It holds actuals but no forecasts. To forecast these series, run `deadheat backtest`."
         )
     if not schema.model or len(points) == 1:
         return tuple(points)
-    usual = [column for column in points if key(column) in (*names.FORECAST, "mean", "value")]
+    usual = [column for column in points if key(column) in _USUAL]
     if len(usual) == 1:
         return tuple(usual)
     choices = (Choice(f"{c} holds the forecasts", value_col=c) for c in usual or points)

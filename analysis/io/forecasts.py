@@ -22,6 +22,7 @@ from deadheat.analysis.tables.errors import SLICE
 from deadheat.analysis.tables.faults import in_file
 from deadheat.analysis.tables.forecasts import WEIGHT, Forecasts
 from deadheat.analysis.tables.labels import encode
+from deadheat.analysis.tables.outputs import NOUNS, QUANTILE, Collector, OutputBlock
 from deadheat.analysis.tables.rows import ascending, run_starts, sort_key
 from deadheat.analysis.wording import list_some, listing
 
@@ -32,27 +33,24 @@ Piece = tuple[str, slice | np.ndarray, np.ndarray]
 
 
 def read_forecasts(frames: list[tuple[Frame, Schema]], options: ReadOptions) -> Forecasts:
-    read, keys, actuals, pieces, n_rows = [], [], [], [], 0
+    keys, actuals, pieces, n_rows = [], [], [], 0
     notes: list[str] = []
     leaks: list[Piece] = []
-    for frame, schema in frames:
+    collector = Collector()
+    read = [_with_schema(frame, schema, options) for frame, schema in frames]
+    has_outputs = any(frame.handled or schema.bands for frame, schema in read)
+    for frame, schema in read:
         with in_file(frame.name):
-            frame, schema = forecast_schema(frame, schema, options)
-            read.append((frame, schema))
             assert schema.actual
             _require_same_keys(read[0][1], schema)
-            pieces += _pieces(frame, schema, n_rows, options)
+            held = _with_handles(frame, schema, collector) if has_outputs else frame
+            pieces += _pieces(held, schema, n_rows, options)
             if (flags := leak_flags(frame, schema)) is not None and flags.any():
                 leaks += _pieces(frame.changed({schema.values[0]: flags}), schema, n_rows, options)
             n_rows += len(frame)
             keys.append(_key_columns(frame, schema, read[0][1]))
             actuals.append(frame.numbers(schema.actual))
-            each = (
-                f"forecasts from {schema.values[0]}"
-                if len(schema.values) == 1
-                else "a column for each model"
-            )
-            notes += schema.describe(frame, "forecasts", each)
+            notes += schema.describe(frame, "forecasts", _source_of_values(frame, schema))
     with in_file(listing(frame.name for frame, _ in frames)):
         stacked = keys[0] if len(keys) == 1 else pd.concat(keys)
         actual = actuals[0] if len(actuals) == 1 else np.concatenate(actuals)
@@ -62,11 +60,49 @@ def read_forecasts(frames: list[tuple[Frame, Schema]], options: ReadOptions) -> 
         except Repeated:
             for frame, schema in read:
                 ask_for_keys(frame, schema, can_repeat=True)
-            raise
+            if not (has_outputs and options.missing):
+                raise
+            twice = collector.add(
+                OutputBlock(collector.blocks[0].kind, 1, repeated=np.ones(1, bool))
+            )
+            table = _aligned(rows, pieces, leaks, twice[0])
+    if has_outputs:
+        outputs = replace(read[0][0].outputs, blocks=tuple(collector.blocks))
+        table = replace(table, handles=table.models, outputs=outputs)
     for frame, schema in read:
         question_copies(frame, schema, options)
     labels = _joined([labels_by_name(frame, schema) for frame, schema in read])
     return replace(table, labels=labels, notes=(*merged_notes(notes), *table.notes))
+
+
+def _with_schema(frame: Frame, schema: Schema, options: ReadOptions) -> tuple[Frame, Schema]:
+    with in_file(frame.name):
+        return forecast_schema(frame, schema, options)
+
+
+def _with_handles(frame: Frame, schema: Schema, collector: Collector) -> Frame:
+    """Beside distributions, a point forecast is one that has no levels."""
+    if frame.handled:
+        shift = collector.adopt(frame.outputs.blocks, np.zeros(1))
+        return frame.changed({column: frame.numbers(column) + shift for column in frame.handled})
+    handles = {}
+    for name in schema.values:
+        band = dict(schema.bands).get(name, {})
+        point = frame.numbers(name) if name in frame.columns else None
+        columns = [frame.numbers(column) for column in band.values()]
+        handles[name] = collector.add(
+            OutputBlock(QUANTILE, len(frame), tuple(band), columns, point)
+        )
+    return frame.changed(handles)
+
+
+def _source_of_values(frame: Frame, schema: Schema) -> str:
+    noun = listing(sorted(NOUNS[kind] for kind in frame.outputs.kinds)) or "forecasts"
+    if schema.bands:
+        return f"quantiles from columns such as {next(iter(schema.bands[0][1].values()))}"
+    return (
+        f"{noun} from {schema.values[0]}" if len(schema.values) == 1 else "a column for each model"
+    )
 
 
 def _joined(parts: list[dict[str, pd.Series]]) -> dict[str, pd.Series]:
@@ -113,7 +149,8 @@ def _pieces(frame: Frame, schema: Schema, first_row: int, options: ReadOptions) 
         codes, labels = code_labels(frame, [schema.model])
         groups, models = pd.Series(codes).groupby(codes).indices, model_names(labels, options)
         return [(models[code], first_row + rows, values[rows]) for code, rows in groups.items()]
-    is_unnamed = not others and (schema.has_keys or key(column) in names.FORECAST)
+    is_generic = schema.bands and key(column) in ("mean", "value", "predictions")
+    is_unnamed = not others and (schema.has_keys or key(column) in names.FORECAST or is_generic)
     models = model_names([frame.stem] if is_unnamed else schema.values, options)
     rows = slice(first_row, first_row + len(frame))
     return [(name, rows, frame.numbers(c)) for name, c in zip(models, schema.values, strict=True)]
@@ -124,7 +161,7 @@ def _coded(
 ) -> Forecasts:
     """The rows as they stand, with their names and dates as codes."""
     series, labels = code_labels(keys, schema.series)
-    rows = Forecasts(labels, series, actual, {})
+    rows = Forecasts(labels, series, actual, {}, has_nowcasts=schema.has_nowcasts)
     if dated := {role: name for role in ("time", "cutoff") if (name := getattr(schema, role))}:
         times = read_together([keys[name] for name in dated.values()], options)
         codes: dict[str, Any] = {role: t.codes for role, t in zip(dated, times, strict=True)}
@@ -132,7 +169,7 @@ def _coded(
     if schema.window:
         rows = replace(rows, window=_window_numbers(keys, schema.window))
     if schema.step:
-        rows = replace(rows, step=_whole_steps(keys[schema.step]))
+        rows = replace(rows, step=_whole_steps(keys[schema.step], -(2**20) * schema.has_nowcasts))
     return rows
 
 
@@ -157,9 +194,9 @@ def _window_numbers(keys: pd.DataFrame, column: str) -> np.ndarray:
         return code_labels(keys, [column])[0]
 
 
-def _whole_steps(column: pd.Series) -> np.ndarray:
+def _whole_steps(column: pd.Series, least: int) -> np.ndarray:
     steps = column.to_numpy()
-    if not (valid := (steps >= 0) & (steps < 2**31) & (steps == np.floor(steps))).all():
+    if not (valid := (steps >= least) & (steps < 2**31) & (steps == np.floor(steps))).all():
         raise InputError(
             f"Column {column.name!r} holds {steps[valid.argmin()]:g} in row "
             f"{column.index[valid.argmin()]}. Steps are whole numbers: 1, 2, 3 and so on."
@@ -167,11 +204,16 @@ def _whole_steps(column: pd.Series) -> np.ndarray:
     return steps.astype(np.intp)
 
 
-def _aligned(rows: Forecasts, pieces: list[Piece], leaks: list[Piece]) -> Forecasts:
-    """Sort the rows, and merge those that are the same forecast by different models."""
-    position = rows.step if rows.time is None else rows.time
+def _aligned(
+    rows: Forecasts, pieces: list[Piece], leaks: list[Piece], twice: float | None = None
+) -> Forecasts:
+    """Sort the rows, and merge those that are the same forecast by different models.
+
+    A forecast that is given more than once is refused, unless the value `twice` is to stand for it.
+    """
+    position = rows.ahead if rows.time is None else rows.time
     windowed = rows.cutoff is not None or rows.window is not None
-    lead = None if windowed or rows.time is None else rows.step
+    lead = None if windowed or rows.time is None else rows.ahead
     whole = all(len(values) == len(rows.actual) for _, _, values in pieces)
     if position is None and whole:
         position = np.arange(len(rows.actual))  # nothing tells a series' rows apart, or needs to
@@ -192,13 +234,13 @@ def _aligned(rows: Forecasts, pieces: list[Piece], leaks: list[Piece]) -> Foreca
     table = rows.take(order[firsts])
     return replace(
         table,
-        models=_spread(table, pieces, merged_row),
+        models=_spread(table, pieces, merged_row, twice),
         actual=agreed_numbers(merged_row, rows.actual, "actual", table.describe),
         marks={
             name: agreed_numbers(merged_row, given, _noun(name), table.describe)
             for name, given in rows.marks.items()
         },
-        leaked=_spread(table, leaks, merged_row),
+        leaked=_spread(table, leaks, merged_row, twice and 1),
     )
 
 
@@ -206,7 +248,9 @@ def _noun(mark: str) -> str:
     return "weight" if mark == WEIGHT else f"{mark.removeprefix(SLICE)} slice"
 
 
-def _spread(table: Forecasts, pieces: list[Piece], merged_row: np.ndarray) -> dict[str, np.ndarray]:
+def _spread(
+    table: Forecasts, pieces: list[Piece], merged_row: np.ndarray, twice: float | None
+) -> dict[str, np.ndarray]:
     n_rows = len(table.actual)
     models, counts = {}, {}
     spellings: dict[str, str] = {}
@@ -217,11 +261,12 @@ def _spread(table: Forecasts, pieces: list[Piece], merged_row: np.ndarray) -> di
         is_given = ~np.isnan(values)  # a model's two names may each have a column with gaps
         places, values = merged_row[rows][is_given], values[is_given]
         found = np.bincount(places, minlength=n_rows) + counts[name]
-        if len(repeats := np.flatnonzero(found > 1)):
+        if len(repeats := np.flatnonzero(found > 1)) and twice is None:
             raise Repeated(
                 f"Duplicate timestamps: {name} has more than one forecast for "
                 f"{list_some(repeats, table.describe)}. Keep one, or add a column that tells "
                 "them apart."
             )
-        models[name][places], counts[name] = values, found.astype(np.uint8)
+        models[name][places], counts[name] = values, np.minimum(found, 2).astype(np.uint8)
+        models[name][repeats] = twice or np.nan
     return models

@@ -21,6 +21,7 @@ from deadheat.analysis.io.numerals import (
     unmistakable,
 )
 from deadheat.analysis.spelling import key
+from deadheat.analysis.tables.outputs import Outputs
 from deadheat.analysis.wording import listing
 
 _SAMPLE = 200
@@ -33,6 +34,7 @@ class Frame:
     `name` stands for the source in messages, and `rows` are its own row numbers. `stem` names
     the model of a file that names none. `titles` are the file's name and the text above its
     header. `notes` tell what has been left out so far. `indexed` were a DataFrame's index.
+    Where a row stands for a distribution, the `handled` columns find it among the `outputs`.
     """
 
     name: str
@@ -46,6 +48,8 @@ class Frame:
     decimal_mark: str = "."
     season: int | None = None
     path: Path | None = None
+    outputs: Outputs = Outputs()  # noqa: RUF009
+    handled: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)

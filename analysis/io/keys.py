@@ -77,10 +77,12 @@ class Keys:
 def possible_keys(frame: Frame, schema: Schema) -> list[str]:
     """Columns of labels or whole numbers, even if they would else be taken for models."""
     unsettled = {*schema.free(frame), *(schema.values if len(schema.values) > 1 else ())}
+    unsettled -= {*frame.handled}
     return [
         column
         for column in filter(unsettled.__contains__, frame)
         if names.has_name(column, names.LABELS)
+        or (frame.handled and schema.has_keys)
         or not frame.holds_numbers(column)
         or frame.is_whole(column)
         or _OF_A_DISTRIBUTION.search(words(column))

@@ -16,10 +16,12 @@ MODEL = (
     *(*MODEL_OR_ITS_NUMBER, "models", "methods", "methodname", "algorithm", "classifier"),
     *("estimator", "forecaster", "entry", "submission", "team", "participant"),
 )
-LABELS = (*SERIES, *MODEL, "id")
+LABELS = (*SERIES, *MODEL, "id", "location")
 CALENDAR = ("day", "week", "month", "quarter", "year")
 TIME = ("ds", "date", "timestamp", "datetime", "time", "t", "period", "epoch", *CALENDAR)
 CUTOFF = ("cutoff", "cutoffdate", "forecastorigin", "origin")
+HUB_TIME = ("targetenddate", "targetdate")
+HUB_CUTOFF = ("referencedate", "origindate", "forecastdate", "nowcastdate")
 WINDOW = ("window", "fold", "round")
 STEP = ("step", "horizon", "h", "lead")
 REPEAT = ("seed", "run", "repeat", "replicate", "iteration")  # each model may have its own

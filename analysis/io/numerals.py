@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,7 @@ _CODE = re.compile(r"0\d+|0\d\.\d{4}|\d\d?\.\d\d?\.(\d\d|\d{4})|\d{4}\.\d\d?\.\d
 SAMPLE = 200
 
 
+@lru_cache(maxsize=4096)
 def looks_numeric(cell: str) -> bool:
     """A quick test of one cell. `007` is a code and `01.02.2024` a date."""
     if _NUMBER_LIKE.fullmatch(cell):

@@ -40,6 +40,7 @@ class Schema:
     `used` chose rows or were ignored as asked, and `aside` hold no values by their format.
     In a format that `has_keys`, every column that is needed to tell rows apart names the series.
     `by` pairs each name that --by gave with its column, which may have a role besides.
+    `bands` pair a name among the `values` with its columns of quantiles, by level.
     """
 
     series: tuple[str, ...] = ()
@@ -60,6 +61,8 @@ class Schema:
     aside: tuple[str, ...] = ()
     format: str = ""
     has_keys: bool = False
+    has_nowcasts: bool = False
+    bands: tuple[tuple[str, dict[float, str]], ...] = ()
 
     def but(self, **roles: Any) -> Self:
         return replace(self, **roles)

@@ -221,7 +221,7 @@ def _with_numbers(frame: Frame, delimiter: str, options: ReadOptions) -> Frame:
         if name in frame.indexed or cells.dtype.kind in "Mmbc" or isinstance(cells, np.ndarray):
             continue
         if cells.dtype.kind in "fiu":
-            columns[name] = cells if key(name) in typed else cells.to_numpy(float, na_value=np.nan)
+            columns[name] = cells if key(name) in typed else _as_floats(cells)
             continue
         parsed = None if key(name) in typed else numerals(as_text(cells))
         if parsed and (mark is None or mark in parsed.marks):
@@ -233,3 +233,9 @@ def _with_numbers(frame: Frame, delimiter: str, options: ReadOptions) -> Frame:
         frame = frame.noting(f"Only the first number of each cell counts in {listing(spread, 40)}.")
     in_percent = frozenset(name for name, parsed in found.items() if parsed.percent)
     return replace(frame, columns=columns, in_percent=in_percent, decimal_mark=mark)
+
+
+def _as_floats(cells: Any) -> np.ndarray:
+    if isinstance(cells, pd.arrays.NumpyExtensionArray):  # pandas would search it for NaNs
+        return np.asarray(cells, float)
+    return cells.to_numpy(float, na_value=np.nan)

@@ -76,7 +76,9 @@ def _first_unknown(table: Forecasts, clock: np.ndarray, history_clock: np.ndarra
             "Use the same in both, so that the history can be cut at the first origin."
         )
     if table.cutoff is not None:
-        return np.searchsorted(history_clock, clock[table.cutoff[table.starts]], "right")
+        known = np.searchsorted(history_clock, clock[table.cutoff[table.starts]], "right")
+        assert table.time is not None
+        return np.minimum(known, np.searchsorted(history_clock, clock[table.time[table.starts]]))
     assert table.time is not None
     if table.ahead is None:
         return np.searchsorted(history_clock, clock[np.minimum.reduceat(table.time, table.starts)])

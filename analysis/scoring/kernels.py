@@ -1,4 +1,4 @@
-"""Mean losses over runs of rows. Import this where it is used: it loads Numba."""
+"""Loops over rows, around a loss. Import this where it is used: it loads Numba."""
 
 from collections.abc import Callable
 from functools import cache
@@ -28,3 +28,17 @@ def mean_loss_kernel(loss: Callable[[float, float], float]) -> Callable[..., Non
             out[run] = total / counts[run]
 
     return kernel(fill, around=loss)
+
+
+@cache
+def add_loss_kernel(loss: Callable[[float, float, float], float]) -> Callable[..., None]:
+    """The same for a loss of an actual, a value and the level at which that was forecast."""
+    compiled = inlined(loss)
+
+    def add(
+        actual: np.ndarray, values: np.ndarray, level: float, weight: float, totals: np.ndarray
+    ) -> None:
+        for row in range(len(totals)):
+            totals[row] += weight * compiled(actual[row], values[row], level)
+
+    return kernel(add, around=loss)

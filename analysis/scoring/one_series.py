@@ -1,6 +1,6 @@
 """The loss in each window of forecasts, and the periods that it covers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,8 @@ from deadheat.analysis.tables.rows import run_starts
 class WindowLosses:
     """`losses` is windows x models. A window covers the times after its origin, up to its end.
 
-    `errors` is each model's `metric` over all the windows.
+    `errors` is each model's `metric` over all the windows, and `calibration` has its row of any
+    coverage and parts of WIS.
     """
 
     series: str
@@ -25,6 +26,7 @@ class WindowLosses:
     origins: np.ndarray
     ends: np.ndarray
     notes: tuple[str, ...]
+    calibration: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def window_losses(table: Forecasts, metric: Metric) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -43,7 +45,9 @@ def reaches(table: Forecasts) -> tuple[np.ndarray, np.ndarray]:
     window = table.window if table.cutoff is None else table.cutoff
     ahead = table.ahead
     if table.time is not None and table.cutoff is not None:
-        return table.cutoff, table.time
+        # A nowcast's period is not yet known at its cutoff, so its window starts earlier.
+        early = max(int((table.cutoff - table.time).max()) + 1, 0) if table.has_nowcasts else 0
+        return table.cutoff, table.time + early
     if table.time is not None and ahead is not None:
         return table.time - ahead, table.time
     if table.time is not None and window is not None:

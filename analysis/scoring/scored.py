@@ -12,7 +12,9 @@ from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.questions import Ambiguity
 from deadheat.analysis.scoring import metrics
+from deadheat.analysis.scoring.calibration import calibration_cells
 from deadheat.analysis.scoring.history import history_scale
+from deadheat.analysis.scoring.losses import metric_for, with_values
 from deadheat.analysis.scoring.metrics import Metric
 from deadheat.analysis.scoring.one_series import WindowLosses, reaches, window_losses
 from deadheat.analysis.scoring.steps import at_steps
@@ -41,13 +43,13 @@ class Scored:
     divisors: np.ndarray
     notes: tuple[str, ...]
 
-    def table(self, tidy_names: bool = True) -> ErrorTable:
+    def table(self, is_judged: bool = True) -> ErrorTable:
         """A row for each series, unless gaps, weights, slices or leaks part one.
 
-        Without `tidy_names`, series stay in pandas' own form, which is quicker for many.
+        Unless it `is_judged`, it has no calibration, and its series stay in pandas' quicker form.
         """
         series = self.errors.index.array
-        if tidy_names or self.is_parted:
+        if is_judged or self.is_parted:
             series = np.array([printable(str(name)) for name in series], object)
         labels = {
             column: each.reindex(self.errors.index, fill_value="").to_numpy(object)
@@ -56,8 +58,18 @@ class Scored:
         whole = ErrorTable(
             self.errors.to_numpy(), series, tuple(self.errors), False, self.notes, labels
         )
+        whole = replace(whole, metric=None if is_judged else metrics.name_of(self.metric))
         whole = replace(whole, rounds=partial(self._rounds, whole))
-        return self._in_parts(whole) if self.is_parted else whole
+        if self.is_parted:
+            return self._in_parts(whole, is_judged)
+        if is_judged and (cells := self._calibration):
+            counts = np.diff(self.rows.starts, append=len(self.rows.actual)).astype(float)
+            return replace(whole, cells=cells, counts=counts)
+        return whole
+
+    @cached_property
+    def _calibration(self) -> dict[str, np.ndarray]:
+        return calibration_cells(self.rows, self.metric, self.rows.starts, self.divisors)
 
     @cached_property
     def is_parted(self) -> bool:
@@ -69,7 +81,7 @@ class Scored:
         assert rounds
         return rounds()
 
-    def _in_parts(self, whole: ErrorTable) -> ErrorTable:
+    def _in_parts(self, whole: ErrorTable, is_judged: bool = False) -> ErrorTable:
         """A row for each run of forecasts that share their series, origin, marks and gaps."""
         rows, labels, overlap = self.rows, {}, 1
         with suppress(Ambiguity):
@@ -81,6 +93,7 @@ class Scored:
             )
             rows, labels[ROUND] = rows.take(order), origin[order]
         gaps = [~np.isfinite(forecasts) for forecasts in rows.models.values()]
+        gaps += [np.isinf(each) for each in rows.models.values() if np.isinf(each).any()]
         marks = [
             np.nan_to_num(each, nan=-1) for each in (*rows.marks.values(), *rows.leaked.values())
         ]
@@ -96,15 +109,19 @@ class Scored:
             labels[name] = np.append(values, "")[codes]
         parts, none = whole.keep_series(series), np.zeros(len(starts))
         flags = [leaked.get(identity(model), none) for model in whole.models if leaked]
+        cells = (
+            calibration_cells(rows, self.metric, starts, self.divisors[series]) if is_judged else {}
+        )
         return replace(
             parts,
             errors=errors,
             labels={**parts.labels, **labels, UNIT: parts.series},
             weights=rows.marks[WEIGHT][starts] if WEIGHT in rows.marks else None,
-            cells={LEAKED: np.transpose(flags)} if flags else {},
+            cells=cells | ({LEAKED: np.transpose(flags)} if flags else {}),
             counts=np.diff(starts, append=len(rows.actual)).astype(float),
             power=1 + self.metric.root,
             span=overlap,
+            clock=None if rows.cutoff is None else rows.clock,
         )
 
     @cached_property
@@ -112,11 +129,15 @@ class Scored:
         """What to test when there is only one series."""
         errors, found = self.errors.iloc[0], window_losses(self.rows, self.metric)
         spells = "Where a model stays ahead in spells, its windows count as fewer."
-        return WindowLosses(errors.name, self.metric.label, errors, *found, (*self.notes, spells))
+        cells = pd.DataFrame(
+            {name: each[0] for name, each in self._calibration.items()}, errors.index
+        )
+        notes = (*self.notes, spells)
+        return WindowLosses(errors.name, self.metric.label, errors, *found, notes, cells)
 
 
 def score_table(table: Forecasts, options: ReadOptions, history: Panel | None) -> Scored:
-    metric = metrics.find_metric(options.metric)
+    metric = metric_for(table, options.metric)
     divisors = np.ones(len(table.names))
     method = f"Errors are the {metric.label} of each series"
     if options.steps is not None:
@@ -124,9 +145,9 @@ def score_table(table: Forecasts, options: ReadOptions, history: Panel | None) -
     if history is not None and metric.divisor == "history":
         season = history.season if options.season is None else options.season
         require_count("--season", season)
-        divisors = history_scale(table, history, metric, season)
+        divisors = history_scale(table, history, _of_naive(metric), season)
         method += f", scaled by the history's naive error with a season of {season}"
-    rows = _rows_to_score(table, options, metric, divisors)
+    rows = with_values(_rows_to_score(table, options, metric, divisors), metric, options)
     if metric.divisor == "level":
         divisors = metrics.mean_level(rows.actual, rows.starts)
     elif len(rows.names) < len(table.names):
@@ -144,12 +165,18 @@ def score_table(table: Forecasts, options: ReadOptions, history: Panel | None) -
     return Scored(frame, rows, metric, divisors, notes)
 
 
+def _of_naive(metric: Metric) -> Metric:
+    """The naive forecast is a point, whatever the models' are."""
+    return metrics.METRICS["mase"] if metric.of_block else metric
+
+
 def _errors(
     metric: Metric, rows: Forecasts, starts: np.ndarray, divisors: np.ndarray
 ) -> np.ndarray:
     errors = metrics.mean_errors(metric, rows.actual, rows.models.values(), starts)
     errors /= divisors[:, None]
-    errors[~np.isfinite(errors)] = np.nan
+    if metric.loss is not metrics.as_given:  # an infinite loss is a failure, and no gap
+        errors[~np.isfinite(errors)] = np.nan
     return errors
 
 

@@ -16,7 +16,7 @@ def parse_steps(text: object) -> list[tuple[int, int]]:
     if isinstance(text, range | list | tuple | np.ndarray):
         text = ",".join(map(str, text))
     parts = [
-        re.fullmatch(r" *(\d+) *(?:(?:-|–|:|\.\.) *(\d+) *)?", p) for p in str(text).split(",")
+        re.fullmatch(r" *(-?\d+) *(?:(?:-|–|:|\.\.) *(-?\d+) *)?", p) for p in str(text).split(",")
     ]
     ranges = [(int(part[1]), int(part[2] or part[1])) for part in parts if part]
     if len(ranges) < len(parts) or any(first > last for first, last in ranges):
@@ -31,7 +31,8 @@ def with_steps(table: Forecasts, chosen: object) -> Forecasts:
         if chosen is not None and table.step is None:
             raise InputError("--steps needs a column of dates (--time-col) or steps (--step-col).")
         return table
-    _require_later(table)
+    if not table.has_nowcasts:
+        _require_later(table)
     if table.step is not None:
         # A column called `horizon` may hold the length of the window on each of its rows.
         if not windowed or np.ptp(table.step) or len(table.window_starts) == len(table.step):
@@ -40,6 +41,8 @@ def with_steps(table: Forecasts, chosen: object) -> Forecasts:
     if chosen is not None and len(table.names) == 1 and not windowed:
         # One step of a lone window would be one number, so this says how far every row looked.
         return replace(table, step=np.full(len(table.actual), np.max(parse_steps(chosen))))
+    if table.has_nowcasts and chosen is None:
+        return table
     if gaps := _gaps(table):
         if chosen is not None:
             raise InputError(f"{gaps} Steps cannot be counted: add them, and pass --step-col.")

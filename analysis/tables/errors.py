@@ -29,7 +29,8 @@ class ErrorTable:
     `notes` are sentences on everything that was changed or left out, for the report.
 
     Before the rules, a row may be part of a series. It then stands for `counts` forecasts, rows
-    are averaged after raising them to `power`, and `span` rounds in a row overlap. After them,
+    are averaged after raising them to `power`, and `span` rounds in a row overlap. Numbered rounds
+    index `clock`, if there is one. After them,
     `given` holds those rows with their gaps, and `baseline` names the model that the rules used.
     If the table `is_pairwise`, only `given` may be tested: the gaps in `errors` hold estimates.
     """
@@ -48,6 +49,7 @@ class ErrorTable:
     counts: np.ndarray | None = None
     power: int = 1
     span: int = 1
+    clock: np.ndarray | None = None
     given: "ErrorTable | None" = None
     baseline: str | None = None
     is_pairwise: bool = False

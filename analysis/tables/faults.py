@@ -18,9 +18,9 @@ def leave_out(
     found = f"{fault} in {faulty.sum():,} series: {list_some(np.flatnonzero(faulty), describe)}."
     if faulty.all():
         raise InputError(f"{found} {remedy}.")
-    if missing != "drop-series":
+    if missing not in ("drop-series", "pairwise"):
         raise InputError(f"{found} {remedy}, or leave them out with --missing drop-series.")
-    return (f"{found} They were left out (--missing drop-series).",)
+    return (f"{found} They were left out (--missing {missing}).",)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from deadheat.analysis.tables.outputs import Outputs
 from deadheat.analysis.tables.rows import run_starts
 from deadheat.analysis.tables.spacing import spell
 
@@ -23,6 +24,8 @@ class Forecasts:
     a label and no cutoff. What a table does not give is None. `labels` go by series name.
     `marks` hold each row's weight and, for a slice, its place in `slices`; NaN is unknown.
     `leaked` is 1 where a model's forecast is flagged as trained on.
+    Where forecasts are distributions, `handles` find each model's among the `outputs`, and
+    scoring fills `models`. If it `has_nowcasts`, a row's time need not lie after its cutoff.
     """
 
     names: pd.Index
@@ -39,6 +42,9 @@ class Forecasts:
     marks: Mapping[str, np.ndarray] = field(default_factory=dict)
     slices: Mapping[str, np.ndarray] = field(default_factory=dict)
     leaked: Mapping[str, np.ndarray] = field(default_factory=dict)
+    outputs: Outputs = Outputs()  # noqa: RUF009
+    handles: Mapping[str, np.ndarray] = field(default_factory=dict)
+    has_nowcasts: bool = False
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -51,8 +57,8 @@ class Forecasts:
 
     @cached_property
     def ahead(self) -> np.ndarray | None:
-        """The periods since each row's origin. Some tools count steps from 0."""
-        return None if self.step is None else self.step + (self.step.min() == 0)
+        """The periods since each row's origin. Some tools count steps from 0, or below."""
+        return None if self.step is None else self.step + max(1 - int(self.step.min()), 0)
 
     def noting(self, *notes: str) -> Self:
         return replace(self, notes=self.notes + notes)
@@ -63,7 +69,7 @@ class Forecasts:
             for name in ("series", "actual", "time", "cutoff", "window", "step")
             if (values := getattr(self, name)) is not None
         }
-        for name in ("models", "marks", "leaked"):
+        for name in ("models", "marks", "leaked", "handles"):
             columns[name] = {key: values[rows] for key, values in getattr(self, name).items()}
         return replace(self, **columns)
 
@@ -90,4 +96,12 @@ class Forecasts:
         """In the layout of Nixtla's `cross_validation`."""
         assert self.clock is not None
         keys = self.names[self.series], self.clock[self.time], self.clock[self.cutoff], self.actual
-        return pd.DataFrame(dict(zip(KEY_COLUMNS, keys, strict=True)) | self.models)
+        return pd.DataFrame(dict(zip(KEY_COLUMNS, keys, strict=True)) | self.columns)
+
+    @property
+    def columns(self) -> dict[str, np.ndarray]:
+        """A backtest's forecasts, with any quantiles under the names that Nixtla gives them."""
+        found = dict(self.models)
+        for model, block in zip(self.handles, self.outputs.blocks, strict=True):
+            found |= {f"{model}-ql{level:f}".rstrip("0"): block.at(level) for level in block.levels}
+        return found

@@ -28,6 +28,11 @@ def encode(labels: pd.Series | np.ndarray | pa.ChunkedArray) -> tuple[np.ndarray
 NAMELESS = "series"
 
 
+def without_padding(label: str) -> str:
+    """A code such as 01, as a spreadsheet would leave it."""
+    return (label.lstrip("0") or "0") if label.isdecimal() else label
+
+
 def one_for_each(groups: np.ndarray, labels: np.ndarray) -> np.ndarray | None:
     """Each group's label, for groups numbered from 0; None if some group has several."""
     of_group = np.empty(groups.max() + 1, labels.dtype)

@@ -60,7 +60,7 @@ def _rounds(table: ErrorTable, means: np.ndarray) -> Rounds:
         tuple(map(printable, table.models)),
         deviations(table, series, table.errors, means),
     )
-    return Rounds(names, models, series, table.labels[ROUND], moved, table.span)
+    return Rounds(names, models, series, table.labels[ROUND], moved, table.span, table)
 
 
 def deviations(

@@ -1,6 +1,7 @@
 """How the results of a table came about, round by round."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ class Rounds:
     it, so that each series' rows sum to zero. `when` holds labels, or numbers in order of time.
     `span` rounds in a row forecast some of the same periods.
     Series and models go by name, so the rounds outlast any selection from their table.
+    `rows` is the table of those rows, with their own errors.
     """
 
     names: np.ndarray
@@ -21,3 +23,4 @@ class Rounds:
     when: np.ndarray
     deviations: np.ndarray
     span: int = 1
+    rows: Any = None

@@ -76,7 +76,7 @@ def filled(table: ErrorTable, scale: str | None, place: Literal["behind", "usual
         own, is_given = np.where(missing, 0, values), ~missing
         levels = np.zeros((len(own), 1))
         for _ in range(_FITTING_ROUNDS):  # least squares of a row's level plus a model's skill
-            skills = (own - levels * is_given).sum(axis=0) / is_given.sum(axis=0)
+            skills = (own - levels * is_given).sum(axis=0) / is_given.sum(axis=0).clip(1)
             levels = ((own - skills * is_given).sum(axis=1) / is_given.sum(axis=1))[:, None]
         values = levels + skills
     if scaled.name == "log":

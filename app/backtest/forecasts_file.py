@@ -18,8 +18,8 @@ def write_forecasts(rows: Forecasts, path: Path) -> None:
     times = pa.array(pd.Index(rows.clock).astype(str).tolist())
     keys = [(rows.series, pa.array(names)), (rows.time, times), (rows.cutoff, times)]
     columns = [pa.DictionaryArray.from_arrays(codes, labels) for codes, labels in keys]
-    columns += [pa.array(v, from_pandas=True) for v in (rows.actual, *rows.models.values())]
-    header = [*KEY_COLUMNS, *map(inert, rows.models)]
+    columns += [pa.array(v, from_pandas=True) for v in (rows.actual, *rows.columns.values())]
+    header = [*KEY_COLUMNS, *map(inert, rows.columns)]
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerow(header)
     quoting = "needed" if set("".join(names)) & set(',"\r\n') else "none"

@@ -236,8 +236,10 @@ class JudgedTable:
 
     @cached_property
     def relative_skill(self) -> np.ndarray | None:
-        """As forecast hubs take it, over the baseline's if there is one. Only for pairwise gaps."""
-        if self.shared is None or (skill := self.shared.relative_skill) is None:
+        """As forecast hubs take it, over the baseline's if there is one. For --missing pairwise."""
+        if self.rules.missing != "pairwise":
+            return None
+        if (skill := (self.shared or Shared(self.tallies)).relative_skill) is None:
             return None
         return (
             skill

@@ -116,6 +116,7 @@ class Judgement(Report):
             )
             for section in self._sections()
         ]
+        sections = [s for s in sections if s.views or s.lines or s.table is not None]
         figures = {}
         wanted = [name for section in sections for name in section.views]
         with progress("Drawing", len(wanted), stderr.is_terminal) as advance:

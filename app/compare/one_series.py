@@ -19,6 +19,7 @@ from deadheat.analysis.tallies.persistence import span
 from deadheat.analysis.tallies.real import flips_over_time
 from deadheat.analysis.wording import counted, figures, listing, spans, under_the_first
 from deadheat.app.compare import headline
+from deadheat.app.compare.calibration import Reliability
 from deadheat.app.compare.facets import NO_FACETS, Facets
 from deadheat.app.compare.judgement import Judgement, Section
 
@@ -170,6 +171,7 @@ class WindowComparison(Judgement):
         return [
             Section("Ranking", ["verdict"], key, self.shown, "ranking"),
             *self.facets.sections,
+            *self._reliability.sections,
             Section("Pair by pair", ["pairwise"]),
         ]
 
@@ -182,17 +184,25 @@ class WindowComparison(Judgement):
         n_tested = len(models) - 1 if self.control else None
         errors, label = self.errors.to_numpy(), f"{self.data.metric} (lower is better)"
         draw = partial(plot_verdict, self.standing, errors, label, self._intervals, self._claim)
-        return self.facets.views | {
-            **dict.fromkeys(("verdict", "ranking"), View(draw, CAPTION)),
-            "pairwise": View(
-                partial(plot_pairwise, models, rates, self._better, TITLE, n_tested),
-                pairwise_caption(TITLE),
-            ),
-        }
+        return (
+            self.facets.views
+            | self._reliability.views
+            | {
+                **dict.fromkeys(("verdict", "ranking"), View(draw, CAPTION)),
+                "pairwise": View(
+                    partial(plot_pairwise, models, rates, self._better, TITLE, n_tested),
+                    pairwise_caption(TITLE),
+                ),
+            }
+        )
 
     def _exact_tables(self) -> dict[str, pd.DataFrame]:
         p_values = self.p_values().reset_index(names="model", allow_duplicates=True)
-        return {"ranking": self.table, "diebold_mariano-p-values": p_values} | self.facets.tables
+        return (
+            {"ranking": self.table, "diebold_mariano-p-values": p_values}
+            | self.facets.tables
+            | self._reliability.tables
+        )
 
     def to_dict(self) -> dict[str, Any]:
         roster = Roster(list(self.errors.index), np.arange(len(self.errors)))
@@ -214,8 +224,13 @@ class WindowComparison(Judgement):
                 "contenders": self.contenders(),
                 "p_values": roster.by_pair(self._p_values),
             },
+            **self._reliability.to_dict(),
             **self.facets.to_dict(),
         }
+
+    @cached_property
+    def _reliability(self) -> Reliability:
+        return Reliability.of(self.data.calibration, list(self.errors.index))
 
     @cached_property
     def _claim(self) -> Scope:

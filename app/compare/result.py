@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from deadheat.app.compare import exact, headline, shown, text
+from deadheat.app.compare.calibration import Reliability
 from deadheat.app.compare.control import AgainstControl
 from deadheat.app.compare.facets import NO_FACETS, Facets
 from deadheat.app.compare.judged import JudgedTable
 from deadheat.app.compare.judgement import Judgement, Section
+from deadheat.app.compare.rounds import places_by_round
 
 if TYPE_CHECKING:
     from deadheat.analysis.figures.ranks import View
@@ -31,6 +33,10 @@ class Comparison(JudgedTable, Judgement):
         the place with its interval.
     against_control : DataFrame or None
         Each other model against the control.
+    coverage : DataFrame
+        For quantiles: each model's share of actuals inside each central interval.
+    by_round : DataFrame or None
+        Each model's place after each round.
     facets : Facets
         Its `metrics` and `slices` hold a result like this one for each that was asked for.
     mean_ranks : Series
@@ -74,11 +80,14 @@ class Comparison(JudgedTable, Judgement):
     def views(self) -> dict[str, "View"]:
         from deadheat.app.compare.views import views
 
-        return views(self, self._control) | self.facets.views
+        return (
+            views(self, self._control, self.by_round) | self._reliability.views | self.facets.views
+        )
 
     def to_dict(self) -> dict[str, Any]:
         words = {"sentences": self.sentences, "notes": self.notes}
         more = {"against_control": self._control.to_dict()} if self._control else {}
+        more |= self._reliability.to_dict()
         return (
             {"verdict": self.headline} | exact.to_dict(self) | more | self.facets.to_dict() | words
         )
@@ -87,6 +96,20 @@ class Comparison(JudgedTable, Judgement):
     def against_control(self) -> pd.DataFrame | None:
         """A row for each other model: its wins, ties, losses, difference, p-value and chances."""
         return self._control and self._control.table
+
+    @property
+    def coverage(self) -> pd.DataFrame:
+        """Models x central intervals, in percent. Empty unless the forecasts are quantiles."""
+        return self._reliability.coverage
+
+    @cached_property
+    def by_round(self) -> pd.DataFrame | None:
+        """Models x rounds: the place by all rounds so far. None if the table has no rounds."""
+        return places_by_round(self)
+
+    @cached_property
+    def _reliability(self) -> Reliability:
+        return Reliability.of_table(self.data, self.standing.roster.names())
 
     @cached_property
     def _control(self) -> AgainstControl | None:
@@ -97,10 +120,15 @@ class Comparison(JudgedTable, Judgement):
         return f"{self.data.n_models:,} models on {self.data.n_series:,} series"
 
     def _sections(self) -> list[Section]:
-        return shown.sections(self, self._control, self.facets.sections)
+        rounds = Section("Round by round", ["rounds"], is_printed=False)
+        return shown.sections(
+            self, self._control, [*self.facets.sections, *self._reliability.sections, rounds]
+        )
 
     def _exact_tables(self) -> dict[str, pd.DataFrame]:
-        found = exact.tables(self) | self.facets.tables
+        found = exact.tables(self) | self.facets.tables | self._reliability.tables
+        if self.by_round is not None:
+            found["rounds"] = self.by_round.reset_index(allow_duplicates=True)
         if self._control:
             found |= {"control": self._control.table, "series": exact.by_series(self)}
         return found

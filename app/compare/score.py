@@ -1,7 +1,7 @@
 """`deadheat.score`: the errors of a table of forecasts, without a verdict."""
 
-from collections.abc import Sequence
-from typing import Unpack
+from collections.abc import Callable, Sequence
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from deadheat.app.signatures import taking
 @taking(ForecastReading)
 def score(
     source: Source | Sequence[Source],
-    metric: str | Sequence[str] = "mae",
+    metric: str | Callable[..., Any] | Sequence[Any] | None = None,
     **options: Unpack[ForecastReading],
 ) -> pd.DataFrame:
     """Score forecasts against their actuals.
@@ -25,8 +25,9 @@ def score(
     ----------
     source : path, open file, DataFrame, or a list of them
         Forecasts beside their actuals.
-    metric : str or list of str
-        One metric or several.
+    metric : str, function, or a list of them, optional
+        By default MAE for points, WIS for quantiles, CRPS for samples and the Brier score for
+        probabilities. A function takes (actual, forecast), or (actual, values, levels).
     **options
         How to read the table, as for `compare`.
 
@@ -45,7 +46,9 @@ def score(
     0      a    mae   3.5
     1      a   mape  25.0
     """
-    metrics = settled(ReadingSeveral, {"metric": metric})["metric"]
+    metrics = (
+        settled(ReadingSeveral, {"metric": metric})["metric"] if metric is not None else [None]
+    )
     tables = []
     notes: list[str] = []
     found = load_scores(source, ReadOptions(**options), metrics)
@@ -53,7 +56,10 @@ def score(
         for labels, errors in pieces:
             values = own_results(errors)[0] if errors.is_pairwise else errors.errors
             table = pd.DataFrame(values, columns=list(errors.models), copy=False)
-            constant = {"metric": getattr(name, "__name__", None) or name.lower(), **labels}
+            constant = {
+                "metric": getattr(name, "__name__", None) or str(name or errors.metric).lower(),
+                **labels,
+            }
             table.insert(0, "series", errors.series, True)
             for position, (column, label) in enumerate(constant.items(), 1):
                 table.insert(position, column, pd.Index([label]).repeat(len(table)), True)

@@ -2,16 +2,19 @@
 
 from functools import partial
 
+import pandas as pd
 from matplotlib.axes import Axes
 
 from deadheat.analysis.figures.effects import plot_effects
 from deadheat.analysis.figures.pairs import pairwise_caption, plot_pairwise, plot_sets
 from deadheat.analysis.figures.places import CAPTION, plot_verdict
 from deadheat.analysis.figures.ranks import VIEWS, View
+from deadheat.analysis.figures.rounds import plot_rounds
 from deadheat.analysis.figures.scatter import plot_scatter
 from deadheat.analysis.procedures.registry import CONVENTIONAL, RECOMMENDED
 from deadheat.analysis.procedures.standings import sign
 from deadheat.analysis.tables.participation import own_results
+from deadheat.app.compare import rounds
 from deadheat.app.compare.control import AgainstControl
 from deadheat.app.compare.judged import JudgedTable, pairwise, title
 from deadheat.app.compare.shown import against, own_mean, scatter_names
@@ -20,7 +23,9 @@ MOST_GROUPS_DRAWN = 40
 _ON_SHARED_RESULTS = "How often the row's model beats the column's where both have a result."
 
 
-def views(result: JudgedTable, control: AgainstControl | None) -> dict[str, View]:
+def views(
+    result: JudgedTable, control: AgainstControl | None, by_round: pd.DataFrame | None
+) -> dict[str, View]:
     """Each `draw` takes only `ax`."""
     found = {"verdict": View(partial(plot_verdict_of, result), CAPTION)}
     if result.can_run(CONVENTIONAL):
@@ -31,6 +36,8 @@ def views(result: JudgedTable, control: AgainstControl | None) -> dict[str, View
         caption = f"A dot for each series: {model} against the control."
         found[f"scatter-{name}"] = View(partial(_scatter, result, model), caption)
         found.setdefault("scatter", found[f"scatter-{name}"])
+    if by_round is not None:
+        found["rounds"] = View(partial(plot_rounds, by_round), rounds.CAPTION)
     found["skill"] = View(partial(_skill, result), f"Each model against {against(result)}.")
     for procedure in pairwise(result):
         name = "pairwise" if procedure == CONVENTIONAL else f"{procedure}-pairwise"

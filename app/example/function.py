@@ -1,6 +1,7 @@
 """Small synthetic tables on which to try every command."""
 
 from pathlib import Path
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -67,18 +68,61 @@ def _workers(rng: np.random.Generator) -> pd.DataFrame:
     return table
 
 
+def _hub(rng: np.random.Generator) -> pd.DataFrame:
+    """Birch is well calibrated, alder too sure, and cedar too high. Damson joins late."""
+    n_regions, n_rounds, n_steps = 20, 10, 4
+    levels = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
+    scores = np.array([*map(NormalDist().inv_cdf, levels)])
+    logs = rng.normal(6, 0.7, (n_regions, 1)) + rng.normal(0, 0.1, (n_regions, 20)).cumsum(axis=1)
+    region, week, step, level = np.indices((n_regions, n_rounds, n_steps, len(levels))).reshape(
+        4, -1
+    )
+    step, dates = step + 1, pd.date_range("2025-11-01", periods=20, freq="7D").strftime("%F")
+    keys: dict[str, object] = {"location": [f"region{n + 1:02}" for n in region], "horizon": step}
+    keys |= {"reference_date": dates[week], "target_end_date": dates[week + step]}
+    keys |= {"observed": np.exp(logs[region, week + step]).round()}
+    # Each model's spread of error, the spread that it claims, and its bias.
+    models = {"baseline": (0.1, 0.1, 0.0), "alder": (0.06, 0.025, 0), "birch": (0.06, 0.06, 0)}
+    models |= {"cedar": (0.06, 0.06, 0.08), "damson": (0.063, 0.063, 0)}
+    tables = []
+    for name, (spread, claimed, bias) in models.items():
+        miss = rng.normal(0, spread, (n_regions, n_rounds, n_steps)).cumsum(axis=2)
+        centre = logs[region, week + step] + miss[region, week, step - 1] + bias
+        values = np.exp(centre + claimed * np.sqrt(step) * scores[level]).round(1)
+        table = pd.DataFrame(
+            {"model": name, **keys, "quantile_level": levels[level], "predicted": values}
+        )
+        tables.append(table[week >= 2 * (name == "damson")])
+    return pd.concat(tables, ignore_index=True)
+
+
+def _write_hub(table: pd.DataFrame, folder: Path) -> None:
+    """In the hubverse's layout: a file for each model and round, and the actuals apart."""
+    (folder / "target-data").mkdir(parents=True)
+    truth = table[["location", "target_end_date", "observed"]].drop_duplicates()
+    truth = truth.rename(columns={"observed": "observation"})
+    truth.to_csv(folder / "target-data" / "time-series.csv", index=False)
+    rows = table.rename(columns={"quantile_level": "output_type_id", "predicted": "value"})
+    rows.insert(rows.shape[1] - 2, "output_type", "quantile")
+    for (model, date), own in rows.groupby(["model", "reference_date"]):
+        path = folder / "model-output" / str(model) / f"{date}-{model}.csv"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        own.drop(columns=["model", "observed"]).to_csv(path, index=False)
+
+
 def example(out: str | Path | None = None) -> dict[str, pd.DataFrame]:
     """Make small synthetic tables on which to try every command.
 
     Parameters
     ----------
     out : str or Path, optional
-        A folder to write them to, as CSV files.
+        A folder to write them to, as CSV files. The hub is a folder of them.
 
     Returns
     -------
     dict of DataFrame
-        `errors` and `leaderboard` for `compare`, `series` for `backtest` and `workers` for `combine`.
+        `errors`, `leaderboard` and `hub` for `compare`, `series` for `backtest`, and `workers` for
+        `combine`.
 
     Examples
     --------
@@ -88,6 +132,7 @@ def example(out: str | Path | None = None) -> dict[str, pd.DataFrame]:
     makers = {
         "errors": _errors,
         "leaderboard": _leaderboard,
+        "hub": _hub,
         "series": _series,
         "workers": _workers,
     }
@@ -95,5 +140,8 @@ def example(out: str | Path | None = None) -> dict[str, pd.DataFrame]:
     if out is not None:
         with OutputFolder(out, "example").publishing() as folder:
             for name, table in tables.items():
-                table.to_csv(folder / f"{name}.csv", index=False)
+                if name == "hub":
+                    _write_hub(table, folder / name)
+                else:
+                    table.to_csv(folder / f"{name}.csv", index=False)
     return tables

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from deadheat.analysis.io.formats import azure, fable, fev, gift_eval, nixtla, sklearn, tsml
+from deadheat.analysis.io.formats import azure, fable, fev, gift_eval, hub, nixtla, sklearn, tsml
 from deadheat.analysis.io.frame import Frame
 from deadheat.analysis.io.marks import with_leaks, with_weights
 from deadheat.analysis.io.schema import Schema, with_flags
 from deadheat.analysis.options import ReadOptions
 
-FORMATS: tuple[Any, ...] = (fev, gift_eval, fable, azure, tsml, sklearn, nixtla)
+FORMATS: tuple[Any, ...] = (hub, fev, gift_eval, fable, azure, tsml, sklearn, nixtla)
 
 
 def with_schemas(frames: list[Frame], options: ReadOptions) -> list[tuple[Frame, Schema]]:
