@@ -25,9 +25,12 @@ class Choice:
 
     @property
     def flags(self) -> list[str]:
+        return self.flags_of(Reading)
+
+    def flags_of(self, group: type) -> list[str]:
         words = []
         for name, given in self.options.items():
-            flag = declared(Reading)[name][1].flag or f"--{name.replace('_', '-')}"
+            flag = declared(group)[name][1].flag or f"--{name.replace('_', '-')}"
             if isinstance(given, bool):
                 words.append(flag.split("/")[not given])
                 continue

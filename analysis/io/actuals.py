@@ -51,7 +51,8 @@ def with_actuals(frame: Frame, truth: Frame, options: ReadOptions) -> Frame:
     actual = np.append(given[rows], "" if are_labels else np.nan)[places]
     replaced = [c for c in frame if key(c) in (*names.ACTUAL, key(options.actual_col or "y"))]
     matched = listing(dict.fromkeys(column for _, column in pairs))
-    note = f"Actuals are the {value} of {truth.name}, matched by {matched}."
+    source = truth.path.name if truth.path else "the table given"
+    note = f"Actuals are the {value} of {source}, matched by {matched}."
     name = options.actual_col or ("observed" if frame.handled else "y")
     column = pd.array(actual, "string[pyarrow]") if are_labels else actual
     return frame.changed({}, replaced).changed({name: column}).noting(note)

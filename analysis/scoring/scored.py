@@ -58,7 +58,9 @@ class Scored:
         whole = ErrorTable(
             self.errors.to_numpy(), series, tuple(self.errors), False, self.notes, labels
         )
-        whole = replace(whole, metric=None if is_judged else metrics.name_of(self.metric))
+        whole = replace(
+            whole, metric=self.metric.label if is_judged else metrics.name_of(self.metric)
+        )
         whole = replace(whole, rounds=partial(self._rounds, whole))
         if self.is_parted:
             return self._in_parts(whole, is_judged)

@@ -192,14 +192,17 @@ class Advice(Structure, Report):
         """A goal out of reach gets no protocol."""
         from deadheat.analysis.figures.style import save
         from deadheat.app.advise.figures import CAPTION
-        from deadheat.app.rendering.page import render
+        from deadheat.app.rendering.page import file_names, render
 
         write_csv(self.curves, folder / "power_curves.csv")
         svg = save(self.plot(), folder, "power_curves")
         content = {"result": self, "text": text, "svg": svg, "caption": CAPTION}
         write_json(self.to_dict(), folder / "advice.json")
+        about = {"about": {"Input": file_names(self.inputs)}} if self.inputs else {}
         files = {
-            "report.html": render("advise/page.html", title="Sizing the competition", **content)
+            "report.html": render(
+                "advise/page.html", title="Sizing the competition", **content, **about
+            )
         }
         if self.has_design:
             files["protocol.html"] = render(

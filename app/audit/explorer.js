@@ -1,18 +1,7 @@
-"use strict";
 const { models, wins, n_series: nSeries, distances } = JSON.parse(byId("field").textContent);
 const boxes = [...document.querySelectorAll("#entries input")];
-const hopelessInput = byId("hopeless");
-
-function byId(id) {
-  return document.getElementById(id);
-}
-
-function add(parent, tag, className = "", text = "", style = {}) {
-  const element = parent.appendChild(document.createElement(tag));
-  Object.assign(element, { className, textContent: text });
-  Object.assign(element.style, style);
-  return element;
-}
+const [slider, counter] = [byId("hopeless"), byId("hopeless-count")];
+const search = addFilter(byId("entries"), "Find an entry", boxes.map((box) => box.parentElement));
 
 // An entry's rank is one, plus the rivals that beat it, plus half of those that tie.
 function ranked(entered) {
@@ -38,10 +27,13 @@ function grouped(rows, distance) {
   return { groups, lanes: laneEnds.length };
 }
 
-function verdict(rows, contenders, distance, size) {
+function verdict(rows, contenders, distance, hopeless) {
+  const size = rows.length + hopeless;
+  const contend = rows.length + (hopeless + 1) / 2 <= rows[0].rank + distance ? hopeless : 0;
   const leaders = rows.filter((row) => row.rank === rows[0].rank).map((row) => row.name);
   const lead = leaders.length > 1 ? `${leaders.join(", ")} share the lead` : `${leaders[0]} leads`;
-  const count = contenders === 1 ? "the only contender" : `among ${contenders} contenders`;
+  const all = `among ${contenders + contend} contenders${contend ? `, ${contend} of them hopeless` : ""}`;
+  const count = contenders + contend === 1 ? "the only contender" : all;
   return `${lead}, ${count}. With ${size} entries the critical distance is ${distance.toFixed(3)}.`;
 }
 
@@ -63,8 +55,7 @@ function drawRow(row, place, { groups, lanes }, distance, percent) {
 
 function redraw() {
   const entered = boxes.flatMap((box, i) => (box.checked ? [i] : []));
-  const hopeless = Number(hopelessInput.value);
-  byId("hopeless-count").textContent = hopeless;
+  const hopeless = Number(slider.value);
   byId("ranking").replaceChildren();
   if (entered.length < 2) {
     byId("verdict").textContent = "Tick at least two entries.";
@@ -76,19 +67,36 @@ function redraw() {
   const [low, high] = [rows[0].rank - distance / 2, rows.at(-1).rank + distance / 2];
   const percent = (rank) => (100 * (rank - low)) / (high - low);
   const contenders = grouping.groups[0].last + 1;
-  byId("verdict").textContent = verdict(rows, contenders, distance, rows.length + hopeless);
+  byId("verdict").textContent = verdict(rows, contenders, distance, hopeless);
   rows.forEach((row, place) => drawRow(row, place, grouping, distance, percent));
 }
 
-// Every button lists the entries that it withdraws.
+function setField(isIn, hopeless = slider.value) {
+  boxes.forEach((box, i) => (box.checked = isIn(i)));
+  slider.value = counter.value = hopeless;
+  redraw();
+}
+
+// A button that shows a finding takes the reader to it, and offers the way back.
 for (const button of document.querySelectorAll("button[data-withdraw]")) {
   button.addEventListener("click", () => {
     const withdrawn = JSON.parse(button.dataset.withdraw);
-    boxes.forEach((box, i) => (box.checked = !withdrawn.includes(i)));
-    hopelessInput.value = 0;
-    redraw();
-    byId("explorer").scrollIntoView();
+    setField((i) => !withdrawn.includes(i), button.dataset.hopeless ?? 0);
+    Object.assign(byId("back"), { hidden: false, onclick: () => button.focus() });
+    byId("verdict").focus({ preventScroll: true });
+    byId("verdict").scrollIntoView();
   });
 }
+byId("all-in").addEventListener("click", () => setField(() => true));
+byId("all-out").addEventListener("click", () => setField(() => false));
+byId("reset").addEventListener("click", () => {
+  search.value = "";
+  search.dispatchEvent(new Event("input"));
+  setField(() => true, 0);
+});
+// The slider keeps a typed number within its range.
+counter.addEventListener("input", () => (slider.value = counter.value || 0));
+counter.addEventListener("change", () => (counter.value = slider.value));
+slider.addEventListener("input", () => (counter.value = slider.value));
 byId("explorer").addEventListener("input", redraw);
 redraw();

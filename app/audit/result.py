@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.analysis.audit.findings import Findings
-from deadheat.analysis.audit.pairs import NEVER
+from deadheat.analysis.audit.pairs import NEVER, reversing_withdrawals
 from deadheat.analysis.procedures.bootstrap import RESAMPLES
 from deadheat.analysis.tables.participation import marked
 from deadheat.analysis.wording import under_the_first
@@ -230,18 +230,26 @@ class Audit(Report):
         (folder / "report.html").write_text(self._page(places), encoding="utf-8")
 
     def _page(self, places: bytes) -> str:
+        from deadheat.app.compare.about import about
         from deadheat.app.rendering.page import render
 
         found, field = self.findings, self.findings.field
         sizes = range(2, field.size + MOST_HOPELESS + 1)
+        names, upset = marked(found.table, found.table.models), None
+        if found.upset:
+            gone = reversing_withdrawals(field, 0, *found.upset)
+            upset = {"name": names[found.upset[0]], "rivals": [int(entry) for entry in gone]}
         return render(
             "audit/page.html",
             title=f"Audit of {field.size} entries on {found.table.n_series:,} series",
             audit=self,
+            about=about(self.inputs, found.table.metric, self.of_verdict.judged.rules),
+            upset=upset,
+            fewest_hopeless=found.fewest_hopeless,
             alpha=field.alpha,
             most_hopeless=MOST_HOPELESS,
             field={
-                "models": (names := marked(found.table, found.table.models)),
+                "models": names,
                 "wins": field.wins.tolist(),
                 "n_series": field.n_series,
                 "distances": {size: field.distance(size) for size in sizes},

@@ -122,7 +122,7 @@ class Combination(Report):
     def _write(self, folder: Path) -> None:
         from deadheat.analysis.figures.style import save
         from deadheat.app.combine.figures import draw_savings, draw_weights
-        from deadheat.app.rendering.page import render
+        from deadheat.app.rendering.page import file_names, render
 
         write_csv(self.weights, folder / "weights.csv")
         write_csv(self.forecasts, folder / "forecasts.csv")
@@ -132,6 +132,7 @@ class Combination(Report):
             "combine/page.html",
             title="Combining the workers' forecasts",
             result=self,
+            about={"Input": file_names(self.inputs)},
             savings=save(draw_savings(self.forecasts, self.warmup), folder, "savings"),
             weights=save(draw_weights(self.weights, self.warmup), folder, "weights"),
         )

@@ -9,7 +9,9 @@ from deadheat.analysis.procedures import standings
 from deadheat.analysis.procedures.registry import ALWAYS_IN_JSON, RECOMMENDED, within_reach
 from deadheat.analysis.procedures.roster import Roster, finite_or_none
 from deadheat.analysis.tables.participation import leaks, own_results, rows_of, shares
-from deadheat.app.compare.judged import Friedman, JudgedTable
+from deadheat.app.compare.judged import Friedman, JudgedTable, pairwise, title
+
+MOST_IN_PICKER = 500
 
 
 def table(result: JudgedTable) -> pd.DataFrame:
@@ -100,6 +102,39 @@ def to_dict(result: JudgedTable) -> dict[str, Any]:
     if result.equivalence:
         content["equivalence"] = result.equivalence.to_dict(roster)
     return content
+
+
+def pairs(result: JudgedTable) -> dict[str, Any] | None:
+    """For the page's choice of two models. Matrices are in the verdict's order, and rounded."""
+    if result.data.n_models > MOST_IN_PICKER:
+        return None
+    order = result.standing.roster.order
+    grid = np.ix_(order, order)
+
+    def rounded(values: np.ndarray) -> list[list[float | None]]:
+        return [
+            [float(f"{v:.3g}") if v == v else None for v in row] for row in values[grid].tolist()
+        ]
+
+    tests = []
+    for name in pairwise(result):
+        better, p_values = result.verdict(name).better(), result.verdict(name).p_values()
+        assert better is not None
+        own = {
+            "better": better[grid].astype(int).tolist(),
+            "p": None if p_values is None else rounded(p_values),
+        }
+        tests.append({"title": title(name), **own})
+    is_alike = not result.shared and result.scaled.name == "log"
+    means = result.means.get("geometric_mean") if is_alike else None
+    return {
+        "models": result.standing.roster.names(),
+        "places": table(result)["place"].tolist(),
+        "contends": result.standing.contends[order].tolist(),
+        "wins": rounded(result.win_rates),
+        "means": None if means is None else [*map(finite_or_none, means[order].tolist())],
+        "tests": tests,
+    }
 
 
 def _friedman(test: Friedman) -> dict[str, Any]:

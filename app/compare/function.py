@@ -105,5 +105,5 @@ def judged(
     from deadheat.app.compare.one_series import WindowComparison  # loads the compiler
 
     return WindowComparison(
-        data, rules.level(len(models)), rules.control, rules.seed, facets, inputs=inputs
+        data, rules.level(len(models)), rules.control, rules.seed, facets, rules, inputs=inputs
     )

@@ -4,7 +4,7 @@ import fnmatch
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -66,6 +66,11 @@ class Judgement(Report):
     def _subject(self) -> str:
         """What was judged, as the report's title."""
 
+    @property
+    @abstractmethod
+    def _page_content(self) -> dict[str, Any]:
+        """`about` says what was judged, and `pairs`, if any, lets the reader choose two models."""
+
     @abstractmethod
     def _sections(self) -> list[Section]:
         """The parts of the report."""
@@ -116,7 +121,7 @@ class Judgement(Report):
             )
             for section in self._sections()
         ]
-        sections = [s for s in sections if s.views or s.lines or s.table is not None]
+        sections = [s for s in sections if s.views or s.lines or s.table is not None or s.name]
         figures = {}
         wanted = [name for section in sections for name in section.views]
         with progress("Drawing", len(wanted), stderr.is_terminal) as advance:
@@ -138,7 +143,7 @@ class Judgement(Report):
             write_csv(table, folder / "tables" / f"{name}.csv")
         write_json(self.to_dict(), folder / "verdict.json")
         content = {"result": self, "notes": self._closing, "sections": sections, "figures": figures}
-        page = render("compare/page.html", title=self._subject, **content)
+        page = render("compare/page.html", title=self._subject, **content, **self._page_content)
         (folder / "report.html").write_text(page, encoding="utf-8")
 
     @property

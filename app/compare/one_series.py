@@ -12,6 +12,7 @@ from deadheat.analysis.procedures.registry import PROCEDURES, RECOMMENDED
 from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.procedures.scope import Scope, across_rounds
 from deadheat.analysis.procedures.standings import Standing
+from deadheat.analysis.rules.rules import Rules
 from deadheat.analysis.scoring.one_series import WindowLosses
 from deadheat.analysis.tallies.counting import merge_roundoff, win_rates, win_tally
 from deadheat.analysis.tallies.differences import FlipTally
@@ -59,6 +60,7 @@ class WindowComparison(Judgement):
     control: str | None
     seed: int = 0
     facets: Facets = NO_FACETS
+    rules: Rules | None = None
 
     @property
     def headline(self) -> dict[str, Any]:
@@ -165,6 +167,13 @@ class WindowComparison(Judgement):
                 f"takes only the {len(self._used):,} that do not overlap."
             )
         return [*notes, *self.data.notes]
+
+    @property
+    def _page_content(self) -> dict[str, Any]:
+        from deadheat.app.compare.about import about
+
+        rules = self.rules or Rules(alpha=self.alpha, control=self.control, seed=self.seed)
+        return {"about": about(self.inputs, self.data.metric, rules), "pairs": None}
 
     def _sections(self) -> list[Section]:
         key = ["'in' marks who may be the best. Each place has its interval beside it."]

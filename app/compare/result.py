@@ -119,6 +119,15 @@ class Comparison(JudgedTable, Judgement):
     def _subject(self) -> str:
         return f"{self.data.n_models:,} models on {self.data.n_series:,} series"
 
+    @property
+    def _page_content(self) -> dict[str, Any]:
+        from deadheat.app.compare.about import about
+
+        return {
+            "about": about(self.inputs, self.data.metric, self.rules),
+            "pairs": exact.pairs(self),
+        }
+
     def _sections(self) -> list[Section]:
         rounds = Section("Round by round", ["rounds"], is_printed=False)
         return shown.sections(

@@ -172,13 +172,18 @@ def sections(
         key = [f"{effects_key(result).rpartition(', with')[0]}."]
         found[-1] = found[-1]._replace(views=(), lines=key, table=points)
     found += _of_control(result, control)
+    pairs = Section("Pair by pair", ["*pairwise"], name="pairs")
     if result.data.n_models > MOST_ROWS:
         both = found[0]._replace(views=["verdict", "ranking"])
-        return [both, *(section._replace(views=()) for section in found[1:])]
+        return [
+            both,
+            *(section._replace(views=()) for section in found[1:]),
+            pairs._replace(views=()),
+        ]
     others = ["ranking", "demsar", "groups", "mcb*", "nemenyi-*", "anom"]
     return [
         *found,
-        Section("Pair by pair", ["*pairwise"]),
+        pairs,
         *[Section("The conventional view: mean ranks", others)] * result.can_run(CONVENTIONAL),
     ]
 

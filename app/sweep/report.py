@@ -9,6 +9,27 @@ from deadheat.app.sweep.slices import LABELS, Slices
 from deadheat.simulate.results import results_table
 
 _MOST_ROWS = 5_000
+_TERMS = {
+    "Gap": (
+        "gap",
+        "How far the best model is ahead of the runner-up, in standard deviations of one model's "
+        "noise on one series.",
+    ),
+    "Field": (
+        "field",
+        "How the other models stand: level with the runner-up in a flat field, or each a gap "
+        "further behind on a ladder.",
+    ),
+    "Padding": (
+        "n_padding",
+        "Entries added to the models, such as hopeless ones or copies. They cannot be the best, "
+        "but they can change the verdict.",
+    ),
+    "Contenders": (
+        "measure",
+        "The entries that the test cannot rule out as the best. A sole winner is the only one.",
+    ),
+}
 
 
 def report_files(rows: pd.DataFrame) -> dict[str, bytes]:
@@ -24,6 +45,9 @@ def report_files(rows: pd.DataFrame) -> dict[str, bytes]:
         title="How the verdict shifts with the design",
         findings=summary.findings(slices),
         footnote=summary.footnote(results),
+        held=summary.held(slices),
+        terms={term: text for term, (key, text) in _TERMS.items() if _is_used(results, key)},
+        start=[str(slices.reference[axis]) for axis in slices.axes],
         short_table=summary.short_table(slices),
         figures=[(images["svg"], caption) for images, caption in figures.values()],
         cells=cells,
@@ -37,3 +61,7 @@ def report_files(rows: pd.DataFrame) -> dict[str, bytes]:
     }
     table = results.to_csv(index=False, lineterminator="\n")
     return files | {"report.html": page.encode(), "results.csv": table.encode()}
+
+
+def _is_used(results: pd.DataFrame, column: str) -> bool:
+    return column in results and (column != "n_padding" or bool(results[column].any()))

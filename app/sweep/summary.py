@@ -104,6 +104,12 @@ def short_table(slices: Slices) -> pd.DataFrame:
     return wide(pd.concat(pieces or [slices.table]), [_CHANGE] if pieces else [], measures)
 
 
+def held(slices: Slices) -> str:
+    """The key to `short_table`."""
+    opening = "Each row changes one thing in this design" if slices.axes else "The design"
+    return f"{opening}: {slices.describe()}."
+
+
 def spread(values: list, most: int) -> list:
     """At most `most` of the values, evenly spaced from the first to the last."""
     if len(values) <= most:
@@ -128,6 +134,7 @@ def show(results: pd.DataFrame, folder: Path) -> None:
     slices = Slices(results)
     for sentence in findings(slices):
         console.stdout.print(sentence, soft_wrap=True)
+    console.stdout.print(held(slices), soft_wrap=True)
     print_table(short_table(slices))
     console.stdout.print(footnote(results), soft_wrap=True)
     console.stdout.print(f"All cells and figures: {folder / 'report.html'}", soft_wrap=True)

@@ -69,3 +69,17 @@ def test_an_empty_field_on_a_narrow_screen(report, open_page):
     assert page.inner_text("#verdict") == "Tick at least two entries."
     page.get_by_role("button", name="All in").click()
     assert sorted(shown(page).index) == sorted(NAMES)
+
+
+def test_hopeless_contenders_are_counted(errors, tmp_path, open_page):
+    few = errors.iloc[:4, :3]
+    deadheat.audit(few, out=tmp_path)
+    page = open_page(tmp_path / "report.html")
+    for count in (1, 6):
+        page.get_by_label("Hopeless entries", exact=True).fill(str(count))
+        padded = few.assign(**{f"pad {i}": 1e6 for i in range(count)})
+        expected = deadheat.compare(padded, keep=list(padded)).contenders()
+        hopeless = sum(name.startswith("pad") for name in expected)
+        assert f"among {len(expected)} contenders" in page.inner_text("#verdict")
+        assert (f", {hopeless} of them hopeless" in page.inner_text("#verdict")) == bool(hopeless)
+    assert hopeless == 6

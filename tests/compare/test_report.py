@@ -31,11 +31,11 @@ def out(field, tmp_path_factory):
 def test_the_report_in_a_browser(out, open_page, width):
     page = open_page(out / "report.html", width)
     assert set(NAMES) <= set(page.locator("td").all_inner_texts())
-    assert page.locator("script").count() == 0
+    assert page.locator("script").count() == 2  # the page's own, and its data
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth && image.width)")
     assert len(widths) == len(list(out.glob("figures/*.svg"))) == 14
-    assert min(widths) > 400  # on a phone a figure scrolls rather than shrinks
+    assert min(widths) > 300 and max(widths) <= width
 
 
 def test_names_stay_text_in_figures(out):
