@@ -93,7 +93,7 @@ def threads():
 
 
 def start_up():
-    imports = "import numpy, scipy.stats, pandas, numba, matplotlib.pyplot, seaborn, hydra"
+    imports = "import numpy, scipy.stats, pandas, numba, matplotlib.pyplot, hydra"
     commands = [sys.executable, "-m", "deadheat", "--help"], [sys.executable, "-c", imports]
     ours, base = best_seconds(*(partial(subprocess.check_output, each) for each in commands))
     print(f"--help {ours:.2f} s, importing the base libraries {base:.2f} s: {ours / base:.2f}")

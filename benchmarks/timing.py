@@ -1,5 +1,6 @@
 """Side-by-side timing, shared by the benchmarks."""
 
+import os
 import subprocess
 import sys
 import time
@@ -13,9 +14,10 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def fresh_process(*arguments):
+def fresh_process(*arguments, python=sys.executable, env=None):
     """The seconds and peak megabytes of Python with these arguments."""
-    report = subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, arguments)])
+    command = [python, "-c", _MEASURE, *map(str, arguments)]
+    report = subprocess.check_output(command, env=os.environ | (env or {}))
     return tuple(map(float, report.split()))
 
 

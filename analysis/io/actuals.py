@@ -174,7 +174,7 @@ def _times_together(frame: Frame, truth: Frame, pair: Pair, options: ReadOptions
 
 
 def _is_dated(frame: Frame, column: str) -> np.ndarray:
-    codes, cells = pd.factorize(frame.columns[column], use_na_sentinel=False)
+    codes, cells = pd.factorize(frame[column], use_na_sentinel=False)
     return ~np.array([pd.isna(cell) or is_missing(str(cell)) for cell in cells])[codes]
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from deadheat.analysis.compiled.jit import inlined, kernel
-from deadheat.analysis.procedures import flip_tests
+from deadheat.analysis.procedures import flip_tests, screening
 from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.procedures.verdicts import Survivors
 from deadheat.analysis.tallies import flips
@@ -42,7 +42,12 @@ class SetVerdict(Survivors):
         if isinstance(self.tally, SharedFlips):
             pairs = flip_tests.pairs_of(self.tally, self.alpha, self.guard)
             return _of_shared_rows(pairs, int(self.scores.argmin()))[None]
-        return _p_values(*flip_tests.arguments(self.tally, self.alpha, self.guard), only_about).T
+        arguments, signs = flip_tests.arguments(self.tally, self.alpha, self.guard), np.empty(0)
+        n_series, n_bundles = float(self.tally.n_series), self.tally.bundles.shape[2]
+        if only_about and self.tally.n_entries >= screening.FEWEST_ENTRIES:
+            signs = flips.sums_of_signs(len(arguments[3]), self.tally.seed, n_bundles)
+            signs = signs * (n_series / n_bundles)
+        return _p_values(*arguments, only_about, signs, n_series).T
 
     def sentence(self, roster: Roster, title: str, measure: str) -> str:
         kept = roster.names(self.contenders[0])
@@ -92,41 +97,64 @@ def _p_values(
     phantom_share: float,
     discount: float,
     only_about: float,
+    signs: np.ndarray,
+    n_series: float,
 ) -> np.ndarray:
     """Entries x batch. The order of exits needs no flips; they only say where the exits stop.
 
-    If `only_about` is an alpha and not 0, the p-values merely lie on the right side of it.
+    If `only_about` is an alpha and not 0, the p-values merely lie on the right side of it. Given
+    the sum of each vector's `signs`, the entries that are sure to leave are then set aside first.
     """
     (n_tables, n_entries), n_vectors = sums.shape, len(slots)
     enough = int(only_about * n_vectors) + 1 if only_about else n_vectors  # to keep an entry in
-    p_values = np.empty((n_entries, n_tables))
-    weights = np.zeros((n_entries, n_entries), bundles.dtype)
-    t, worst, heights = np.zeros(weights.shape), np.empty(n_entries), np.empty(n_entries)
+    p_values, leads = np.empty((n_entries, n_tables)), np.empty((n_entries, n_entries))
+    all_weights, all_t = np.empty(leads.size, bundles.dtype), np.empty(leads.size)
+    behind, worst, heights = np.empty(n_entries), np.empty(n_entries), np.empty(n_entries)
     order, rivals = np.empty(n_entries, np.int64), np.empty(n_entries, np.int64)
-    counts = np.empty(n_entries, np.int64)
+    counts, kept = np.empty(n_entries, np.int64), np.empty(n_entries, np.int64)
     flipped, room = flips.room_for(bundles, n_vectors), flip_tests.room_for_pairs(n_entries)
+    bounds = np.empty((3, max(n_entries, n_vectors)))
     for b in range(n_tables):
         flips.flip_all(bundles[b], slots, flipped)
         for i in range(n_entries):
             for j in range(n_entries):
-                t[i, j] = sums[b, i] - sums[b, j]
-        flip_tests.fill_statistics(t, squares[b], phantom_share, discount, room, weights)
+                leads[i, j] = sums[b, i] - sums[b, j]
+        phantom = phantom_share * flip_tests.typical(leads, squares[b], room)
         leader, verified = sums[b].argmin(), 0
         for i in range(n_entries):
+            own = squares[b, i, leader] if i != leader else 0
+            all_weights[0], behind[i] = flip_tests.statistic(
+                leads[i, leader], own, phantom, discount
+            )
             if i != leader and verified < enough:
-                own = flip_tests.count_for_a_pair(
-                    flipped, i, leader, weights[i, leader], t[i, leader]
+                count = flip_tests.count_for_a_pair(flipped, i, leader, all_weights[0], behind[i])
+                verified = max(verified, count)
+            p_values[i, b] = 0
+        if verified >= enough or not only_about:
+            bar = np.inf
+            if len(signs):
+                bar = screening.sure_height(
+                    sums[b], squares[b], flipped, signs, n_series, enough, bounds
                 )
-                verified = max(verified, own)
-        if only_about and verified < enough:
-            p_values[:, b] = 0
-        else:
-            _find_exits(t, worst, rivals, order, heights)
-            flip_tests.count_higher(flipped, weights, order, heights, -1, enough, counts)
+            n = screening.choose(behind, leads, squares[b], bar, kept)
+            weights, t = all_weights[: n * n].reshape(n, n), all_t[: n * n].reshape(n, n)
+            for i in range(n):
+                row = squares[b, kept[i]]
+                for j in range(n):  # gathered first, so that the next loop vectorises
+                    worst[j], t[i, j] = row[np.uint64(kept[j])], leads[kept[i], np.uint64(kept[j])]
+                worst[i] = 0
+                for j in range(n):
+                    weights[i, j], t[i, j] = flip_tests.statistic(
+                        t[i, j], worst[j], phantom, discount
+                    )
+                for vector in range(n_vectors if kept[i] != i else 0):
+                    flipped[i, vector] = flipped[kept[i], vector]
+            _find_exits(t, worst[:n], rivals[:n], order[:n], heights[:n])
+            flip_tests.count_higher(flipped, weights, order[:n], heights, -1, enough, counts)
             most = 0
-            for step in range(n_entries):  # an entry leaves only if all before it did
+            for step in range(n):  # an entry leaves only if all before it did
                 most = max(most, counts[step])
-                p_values[order[step], b] = min(most, verified) / n_vectors
+                p_values[kept[order[step]], b] = min(most, verified) / n_vectors
         p_values[leader, b] = 1
     return p_values
 

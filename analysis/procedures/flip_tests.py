@@ -81,18 +81,22 @@ def _statistics(
     leads: np.ndarray, squares: np.ndarray, phantom_share: float, discount: float
 ) -> tuple[np.ndarray, np.ndarray]:
     weights = np.empty_like(squares)
-    fill_statistics(leads, squares, phantom_share, discount, room_for_pairs(len(leads)), weights)
+    phantom = phantom_share * typical(leads, squares, room_for_pairs(len(leads)))
+    for i in range(len(leads)):
+        for j in range(len(leads)):
+            own = squares[i, j] if i != j else 0
+            weights[i, j], leads[i, j] = statistic(leads[i, j], own, phantom, discount)
     return weights, leads
 
 
 @kernel
 def room_for_pairs(n_entries: int) -> np.ndarray:
-    """Working space for `fill_statistics`."""
+    """Working space for `typical`."""
     return np.empty(n_entries * (n_entries + 1) // 2 + _AT_ONCE)
 
 
 @inlined
-def _typical(leads: np.ndarray, squares: np.ndarray, room: np.ndarray) -> float:
+def typical(leads: np.ndarray, squares: np.ndarray, room: np.ndarray) -> float:
     """The median squares of pairs within reach of first place: hopeless entries have no say."""
     in_reach, pairs, n_pairs = room[: len(leads)], room[len(leads) :], np.uint64(0)
     for i in range(len(leads)):
@@ -132,25 +136,10 @@ def _lower_median(values: np.ndarray, count: int) -> float:
 
 
 @inlined
-def fill_statistics(
-    t: np.ndarray,
-    squares: np.ndarray,
-    phantom_share: float,
-    discount: float,
-    room: np.ndarray,
-    weights: np.ndarray,
-) -> None:
-    """Turn `t[i, j]` from i's summed excess over j into the evidence that i is the worse.
-
-    `weights` turn a pair's sum into its T.
-    """
-    phantom = phantom_share * _typical(t, squares, room)
-    for i in range(len(t)):
-        for j in range(len(t)):
-            own = squares[i, j]
-            weight = 1 / np.sqrt(own + min(phantom, MOST_PHANTOM * own)) if own > 0 else 0
-            weights[i, j], t[i, j] = weight, (t[i, j] - discount * np.sqrt(own)) * weight
-        weights[i, i] = t[i, i] = 0
+def statistic(lead: float, squares: float, phantom: float, discount: float) -> tuple[float, float]:
+    """The weight that turns a pair's sum into its T, and the evidence in a deficit of `lead`."""
+    weight = 1 / np.sqrt(squares + min(phantom, MOST_PHANTOM * squares)) if squares > 0 else 0
+    return weight, (lead - discount * np.sqrt(squares)) * weight
 
 
 @inlined

@@ -12,7 +12,7 @@ from deadheat.analysis.tables.participation import own_results
 from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
 from deadheat.analysis.tallies.counting import ROUNDOFF
 from deadheat.analysis.tallies.differences import FlipTally, SharedFlips
-from deadheat.analysis.tallies.scale import rescale
+from deadheat.analysis.tallies.scale import Scaled, rescale
 
 LEADS, CONTENDS, ABSENT = "leads", "in", "absent"  # how a model stands in one of several verdicts
 
@@ -71,13 +71,15 @@ def means(table: ErrorTable) -> np.ndarray:
         return _mean(table, _own(table).errors) * sign(table)
 
 
-def geometric_means(table: ErrorTable) -> np.ndarray | None:
+def geometric_means(table: ErrorTable, scaled: Scaled | None = None) -> np.ndarray | None:
     """With zeros and failures placed as on the log scale; None if a value is negative."""
-    given = table.errors * sign(table)
-    if ((given < 0) & np.isfinite(given)).any():
-        return None
+    if scaled is None or scaled.name != "log":  # else the logarithms have been taken already
+        given = table.errors * sign(table)
+        if ((given < 0) & np.isfinite(given)).any():
+            return None
+        scaled = rescale(table, "log")
     with np.errstate(over="ignore"):
-        logs = rescale(table, "log").values
+        logs = scaled.values
         if table.is_pairwise:
             own = _own(table).errors
             filled = replace(table, errors=np.where(np.isnan(own), table.errors, own))

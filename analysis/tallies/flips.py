@@ -40,6 +40,13 @@ def slots(n_vectors: int, seed: int) -> np.ndarray:
     return shuffled[np.argsort(np.bitwise_count(shuffled) > 1, kind="stable")].astype(np.uint32)
 
 
+@lru_cache(maxsize=64)
+def sums_of_signs(n_vectors: int, seed: int, n_bundles: int) -> np.ndarray:
+    """For each sign vector, over the first bundles."""
+    ones = np.ones((1, n_bundles), np.float32)
+    return flipped(ones, slots(n_vectors, seed))[0].astype(float)
+
+
 def bundled(rows: np.ndarray, n_vectors: int) -> np.ndarray:
     """Entries x bundles. Rows that outnumber the sign vectors share bundles."""
     bundles = rows[:n_vectors].copy()

@@ -22,7 +22,7 @@ def excess(table: ErrorTable, values: np.ndarray) -> np.ndarray:
         order = np.lexsort((prints, best))
         if not np.diff(prints[order]).all():
             order = np.lexsort((np.array(table.series, object), prints, best))
-    above = np.ascontiguousarray(values[order])
+    above = np.ascontiguousarray(values.take(order, axis=0))
     above -= best[order, None]
     return above
 

@@ -44,9 +44,8 @@ class Scaled:
 
 def rescale(table: ErrorTable, scale: str | None = None) -> Scaled:
     """Take logs unless a value is negative or higher is better; `scale` overrides that choice."""
-    sign = -1.0 if table.higher_is_better else 1.0
     finite = np.isfinite(table.errors)
-    given = sign * table.errors
+    given = -table.errors if table.higher_is_better else table.errors
     negative = finite & (given < 0)
     if scale is None:
         scale = "raw" if table.higher_is_better or negative.any() else "log"
@@ -57,10 +56,11 @@ def rescale(table: ErrorTable, scale: str | None = None) -> Scaled:
     elif scale == "raw":
         too_large = finite & (np.abs(given) > LARGEST_RAW_VALUE)
         _refuse(table, too_large, "is too large to square. If it is a failure, write it as inf.")
-        values = given
+        values = given.copy()
     else:
         raise InputError(f"The scale must be log or raw, not {scale!r}.")
-    values *= sign
+    if table.higher_is_better:
+        values *= -1
     failures = int(finite.size - np.count_nonzero(finite))
     if failures:
         values = _place_infinite(values, table.errors)
@@ -95,6 +95,8 @@ def _logs(given: np.ndarray, finite: np.ndarray) -> tuple[np.ndarray, int, int]:
     """Logarithms, with the numbers of zeros replaced and of series with nothing above zero."""
     zero = given == 0
     positive = finite & ~zero
+    if positive.all():
+        return np.log(given), 0, 0
     logs = np.log(given, out=np.zeros_like(given), where=positive)
     rows = np.flatnonzero(zero.any(axis=1))
     smallest = logs[rows].min(axis=1, keepdims=True, where=positive[rows], initial=np.inf)

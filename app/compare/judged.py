@@ -198,7 +198,7 @@ class JudgedTable:
     def means(self) -> dict[str, np.ndarray]:
         """Each model's mean rank, mean and, unless a value is negative, geometric mean."""
         found = {"mean_rank": self._ranks.mean_ranks[0], "mean": standings.means(self.data)}
-        geometric = standings.geometric_means(self.data)
+        geometric = standings.geometric_means(self.data, vars(self.tallies).get("scaled"))
         return found if geometric is None else {**found, "geometric_mean": geometric}
 
     @property

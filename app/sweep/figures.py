@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from textwrap import fill
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -85,8 +86,6 @@ def _curves(slices: Slices, axis: str) -> tuple[Figure, str]:
 
 
 def _map(slices: Slices) -> tuple[Figure, str]:
-    import seaborn
-
     rows = slices.along("n_models", "n_series")
     rows = rows[rows["measure"] == slices.headline]
     grid = rows.pivot_table("estimate", "n_models", "n_series").iloc[::-1]
@@ -95,9 +94,16 @@ def _map(slices: Slices) -> tuple[Figure, str]:
     title = f"{LABELS[slices.headline]} runs from {low:.2f} to {high:.2f} by size alone"
     figure = _titled(title, 7.5, 1.6 + 0.4 * len(grid))
     ax = figure.add_subplot()
-    seaborn.heatmap(grid, ax=ax, annot=True, fmt=".2f", cmap="cividis", vmin=0, cbar=False)
+    ax.pcolormesh(grid.to_numpy(), cmap="cividis", vmin=0, vmax=high or 1)
+    for (row, column), value in np.ndenumerate(grid.to_numpy()):
+        if not np.isnan(value):
+            colour = "black" if value > 0.55 * high else "white"
+            ax.text(column + 0.5, row + 0.5, f"{value:.2f}", color=colour, ha="center", va="center")
+    ax.set_xticks(np.arange(grid.shape[1]) + 0.5, grid.columns)
+    ax.set_yticks(np.arange(len(grid)) + 0.5, grid.index)
+    ax.invert_yaxis()
+    ax.spines[:].set_visible(False)
     ax.set(xlabel="Series", ylabel="Models")
-    ax.tick_params(axis="y", rotation=0)
     held, error = slices.describe("n_models", "n_series"), rows["mcse"].max()
     return figure, f"Held fixed: {held}. Monte Carlo standard errors are at most {error:.2g}."
 

@@ -95,7 +95,9 @@ class _Running:
         n_counted = n_entries if with_moments else 0
         self.recent = np.zeros((n_counted, n_counted, lanes), np.float32)
         self.earlier: np.ndarray | None = None
-        self.bundles = np.zeros((lanes, n_entries, -(-n_bundles // SPAN) * SPAN), np.float32)
+        # With a spare row, every slice to flip has one layout, so its kernel compiles once.
+        n_rows = n_entries + with_moments
+        self.bundles = np.zeros((lanes, n_rows, -(-n_bundles // SPAN) * SPAN), np.float32)
 
     def grow(self, n_series: int) -> None:
         while self.n_series < n_series:

@@ -147,7 +147,7 @@ def test_the_best_of_many_submissions_gains_as_the_lowest_of_related_normals():
     board = {"name": "public_private", "public": 1, "submissions": 10, "who": 2, "closeness": 0.3}
     sizes = {"n_models": 2, "n_series": 50, "n_padding": 0, "gap": 0.2, "replications": 40_000}
     # The true best must be ahead of all ten. Its ten leads share its noise and the rival team's.
-    lead = stats.multivariate_normal(np.zeros(10), 1.3 + 0.7 * np.eye(10), seed=0, abseps=1e-3)
+    lead = stats.multivariate_normal(np.zeros(10), 1.3 + 0.7 * np.eye(10), seed=0)
     expected = lead.cdf(np.full(10, 0.2 * 50**0.5))
     assert is_near(measures(**sizes, procedures="t_holm", format=board).loc["best_leads"], expected)
 

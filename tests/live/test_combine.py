@@ -234,7 +234,7 @@ def test_command_prints_json_and_writes_files_in_which_names_stay_text(table, cl
     forecasts, weights = (pd.read_csv(tmp_path / f"out/{n}.csv") for n in ("forecasts", "weights"))
     np.testing.assert_allclose(forecasts["combined"], expected.forecasts["combined"])
     assert "'=1+1" in weights and weights["ds"][0] == "2024-01-01"
-    assert "<script>" not in (tmp_path / "out/report.html").read_text()
+    assert (tmp_path / "out/report.html").read_text().count("<script>") == 1  # the page's own
 
 
 def test_report_fits_a_phone(table, tmp_path, open_page):
