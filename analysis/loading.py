@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.actuals import with_actuals
@@ -76,7 +77,10 @@ def load(sources: Sources, options: ReadOptions) -> Loaded:
 def load_sliced(sources: Sources, readings: Sequence[ReadOptions]) -> list[Sliced]:
     """`load` for each of the readings, which differ in their metric. Files are opened once."""
     given = _Given(sources)
-    return [asking(partial(_sliced, given), options) for options in readings]
+    found = [asking(partial(_sliced, given), options) for options in readings]
+    del given
+    pa.default_memory_pool().release_unused()  # Arrow would keep what the files' columns held
+    return found
 
 
 def _sliced(given: "_Given", options: ReadOptions) -> Sliced:

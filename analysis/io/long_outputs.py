@@ -66,6 +66,12 @@ def condensed(frame: Frame, wanted: Sequence[str], options: ReadOptions) -> Fram
             values = [frame.require("value")]
         elif not (values := _value_columns(frame, level, kind, options)):
             return frame
+        roles = ",".join([options.series_col or "", *options.round_col]).split(",")
+        if key(level) in map(key, roles):
+            raise InputError(
+                f"{level} tells apart the parts of one forecast, which are scored together. "
+                "Leave it out of --series-col and --round-col."
+            )
         return _condensed(frame, level, kind, values, options)
 
 

@@ -64,10 +64,12 @@ def read_history(frame: Frame, options: ReadOptions) -> Panel:
     def if_there(given: str | None) -> str | None:
         return given if given and all(map(frame.find, given.split(","))) else None
 
+    is_hubs = bool(if_there("location,observation"))  # a hub's target data, of one target or more
     own = ReadOptions(
-        series_col=if_there(options.series_col),
+        series_col=if_there(options.series_col) or ("location" if is_hubs else None),
         time_col=if_there(options.time_col),
-        value_col=if_there(options.actual_col),
+        value_col=if_there(options.actual_col) or ("observation" if is_hubs else None),
+        where=[c for c in options.where if is_hubs and if_there(c.partition("=")[0])],
         **{name: getattr(options, name) for name in ("missing", "day_first", "date_format")},
     )
     if values := frame.find(own.value_col or "y"):  # weights play no part in a history

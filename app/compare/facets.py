@@ -92,7 +92,7 @@ class Facets:
         where: dict[str, list[str]] = {}
         for choice, standing in self._standings.items():
             where.setdefault(listing(standing.leaders, 3), []).append(choice.label)
-        what = " and ".join(["metric"] * bool(self.metrics) + ["slice"] * bool(self.slices))
+        what = " or ".join(["metric"] * bool(self.metrics) + ["slice"] * bool(self.slices))
         leads = "; ".join(f"{who} ({listing(labels, 3)})" for who, labels in [*where.items()][:6])
         leads += f"; and {counted(len(where) - 6, 'other')}" * (len(where) > 6)
         if len(where) == 1:

@@ -17,7 +17,9 @@ from deadheat.app.compare.judgement import Section
 from deadheat.app.compare.text import can_claim
 
 MOST_GROUPS_IN_WORDS, MOST_SCATTERS, MOST_RESULTS_SHOWN = 12, 6, 20_000
-MOST_IN_EVERY_VIEW = 60  # models; past it, nine more views of the same ranks only lengthen the page
+MOST_IN_EVERY_VIEW = (
+    60  # models; past it, eight more views of the same ranks only lengthen the page
+)
 _COLUMNS = {"mean_rank": "Mean rank", "mean": "Mean", "geometric_mean": "Geo. mean"}
 
 

@@ -233,6 +233,20 @@ def test_standings_by_round_are_those_of_the_rounds_so_far(table, missing):
         assert places[date].to_dict() == then.set_index("model")["place"].to_dict()
 
 
+def test_a_hubs_target_data_serve_as_its_history():
+    dates = pd.date_range("2025-10-04", periods=8, freq="7D")
+    keys = pd.MultiIndex.from_product([["a", "b"], WHOLE["location"].unique(), dates])
+    history = keys.to_frame(False, ["target", "location", "date"])
+    history["observation"] = np.where(history["target"] == "a", 2.5, 9) * np.arange(len(keys))
+    found = scored(WHOLE.assign(target="a"), "sql", history=history, season=1, where="target=a")
+    np.testing.assert_allclose(found, by_hand(WHOLE) / 2.5)
+
+
+def test_levels_are_never_series_or_rounds():
+    with pytest.raises(InputError, match="scored together"):
+        deadheat.compare(WHOLE, round_col="quantile_level")
+
+
 def test_one_series_has_coverage_too():
     result = deadheat.compare(WHOLE.query("location == 'region01'")).to_dict()
     assert result["n_windows"] == 5 and set(result["coverage"]["birch"]) == {"50", "80", "95"}
