@@ -33,12 +33,20 @@ class Option:
     topic: str = ""
 
 
+# Kept apart from the options, which Python 3.14 and later make anew for each group that has them.
+_headings: dict[tuple[str, str], str] = {}
+
+
+def heading_of(name: str, option: Option) -> str | None:
+    return option.topic or _headings.get((name, option.help))
+
+
 def topic(heading: str) -> Callable[[Group], Group]:
     """Give the heading to those of a group's options that have none yet."""
 
     def head(group: Group) -> Group:
-        for _, option in declared(group).values():
-            option.topic = option.topic or heading
+        for name, (_, option) in declared(group).items():
+            _headings.setdefault((name, option.help), heading)
         return group
 
     return head

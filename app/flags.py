@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from deadheat.analysis.keywords import Names, Option, declared
+from deadheat.analysis.keywords import Names, Option, declared, heading_of
 from deadheat.analysis.options import TOPICS
 from deadheat.analysis.paths import user_path
 
@@ -74,7 +74,7 @@ def _flag(name: str, kind: Any, option: Option) -> inspect.Parameter:
         *filter(None, [option.flag]),
         metavar=None if typed is bool else option.metavar,
         help=option.help + " Repeatable." * (kind == Names) + default,
-        rich_help_panel=option.topic or None,
+        rich_help_panel=heading_of(name, option),
     )
     hint = Annotated[typed | None, flag]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)
