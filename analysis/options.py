@@ -318,6 +318,11 @@ class ReadOptions(Options):
 
     group = Reading
 
+    @property
+    def levels(self) -> tuple[float, ...]:
+        """Those of --quantiles, ascending."""
+        return tuple(map(float, self.quantiles.split(","))) if self.quantiles else ()
+
     @classmethod
     def for_each_metric(cls, values: Mapping[str, Any]) -> list[Self]:
         """From the values of `ReadingSeveral`."""

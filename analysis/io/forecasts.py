@@ -83,7 +83,7 @@ def _with_schema(frame: Frame, schema: Schema, options: ReadOptions) -> tuple[Fr
 def _with_handles(frame: Frame, schema: Schema, collector: Collector) -> Frame:
     """Beside distributions, a point forecast is one that has no levels."""
     if frame.handled:
-        shift = collector.adopt(frame.outputs.blocks, np.zeros(1))
+        shift = collector.adopt(frame.outputs.blocks)
         return frame.changed({column: frame.numbers(column) + shift for column in frame.handled})
     handles = {}
     for name in schema.values:

@@ -41,7 +41,7 @@ def stacked(frames: list[Frame], wanted: tuple[str, ...], options: ReadOptions) 
                 "Give every file the same columns."
             )
     collector, columns = Collector(), {}
-    shifts = [collector.adopt(frame.outputs.blocks, np.zeros(1)) for frame in long]
+    shifts = [collector.adopt(frame.outputs.blocks) for frame in long]
     for name, column in spelt[0].items():
         parts = [(frame, own[name]) for frame, own in zip(long, spelt, strict=True)]
         if column in first.handled:

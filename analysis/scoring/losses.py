@@ -58,7 +58,7 @@ def with_values(rows: Forecasts, metric: Metric, options: ReadOptions) -> Foreca
     if metric.takes == (PMF,) and not rows.handles:
         rows = _as_events(rows, metric)
     if rows.handles and options.quantiles:
-        rows = _at_levels(rows, [*map(float, options.quantiles.split(","))], metric)
+        rows = _at_levels(rows, options.levels, metric)
     if metric.of_block:
         return _distribution_losses(rows, metric, options)
     if rows.handles:
@@ -66,7 +66,7 @@ def with_values(rows: Forecasts, metric: Metric, options: ReadOptions) -> Foreca
     return _own_losses(rows, metric) if metric.function else rows
 
 
-def _at_levels(rows: Forecasts, levels: list[float], metric: Metric) -> Forecasts:
+def _at_levels(rows: Forecasts, levels: tuple[float, ...], metric: Metric) -> Forecasts:
     held = sorted({level for b in rows.outputs.blocks if b.kind == QUANTILE for level in b.levels})
     if absent := [level for level in levels if level not in held]:
         there = f" There are {listing(map('{:g}'.format, held), 40)}." * bool(held)
@@ -106,10 +106,10 @@ def _points(rows: Forecasts, options: ReadOptions) -> Forecasts:
 def _distribution_losses(rows: Forecasts, metric: Metric, options: ReadOptions) -> Forecasts:
     of_block = metric.of_block
     assert of_block
-    scored, needs = rows, tuple(map(float, filter(None, (options.quantiles or "").split(","))))
+    scored, needs = rows, options.levels
     if metric.interval is not None:
         needs = bounds(metric.interval or _usual_interval(rows.outputs))
-        scored = _at_levels(rows, list(needs), metric)
+        scored = _at_levels(rows, needs, metric)
     _check_fit(scored.outputs, metric)
     placed = Placed(scored)
 

@@ -134,11 +134,13 @@ class Collector:
 
     def add(self, block: OutputBlock) -> np.ndarray:
         """The handles of its forecasts."""
-        return self.adopt(*complete_blocks(block))
+        blocks, handles = complete_blocks(block)
+        first = self.adopt(blocks)
+        return handles + first if first else handles
 
-    def adopt(self, blocks: Sequence[OutputBlock], handles: np.ndarray) -> np.ndarray:
-        """Handles that counted from the first of these complete blocks, in the new numbering."""
+    def adopt(self, blocks: Sequence[OutputBlock]) -> int:
+        """Take complete blocks, and give the new handle of their first forecast."""
         first = self.size
         self.blocks += blocks
         self.size += sum(block.size for block in blocks)
-        return handles + first if first else handles
+        return first

@@ -64,7 +64,7 @@ def backtest(
     values = settled(BacktestKeywords, options)
     reading = ReadOptions.among(values)
     rules = Rules.among(values).but(ignore=())  # here it names columns of series, not models
-    levels = [float(level) for level in reading.quantiles.split(",")] if reading.quantiles else []
+    levels = reading.levels
     reading = reading.but(metric=reading.metric or "wis") if levels else reading
     if (metric := find_metric(reading.metric)).of_block and not levels:
         raise InputError(f"The {metric.label} is of distributions. Give --quantiles 0.1,0.5,0.9.")

@@ -129,7 +129,7 @@ def pairs(result: JudgedTable) -> dict[str, Any] | None:
     means = result.means.get("geometric_mean") if is_alike else None
     return {
         "models": result.standing.roster.names(),
-        "places": table(result)["place"].tolist(),
+        "places": result.standing.places[order].tolist(),
         "contends": result.standing.contends[order].tolist(),
         "wins": rounded(result.win_rates),
         "means": None if means is None else [*map(finite_or_none, means[order].tolist())],
