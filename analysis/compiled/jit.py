@@ -14,6 +14,7 @@ from numba import njit
 from numba.core import event
 
 from deadheat.analysis.compiled.cache import KernelCache
+from deadheat.analysis.compiled.pipeline import KernelCompiler, PieceCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _SHARED: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
@@ -43,7 +44,7 @@ def kernel(
     parts: list[Any] = [function] if around is None else [function, around]
     if around is not None:  # or the linker could take one such kernel for another
         function.__qualname__ += f"_{around.__name__}"
-    compiled: Any = njit(function, nogil=True, **_SHARED, **options)
+    compiled: Any = njit(function, nogil=True, pipeline_class=KernelCompiler, **_SHARED, **options)
     # Only this package's own top-level functions are sure to be the same in the next run.
     if around is None or (
         around.__module__.startswith("deadheat.") and around.__qualname__.isidentifier()
@@ -52,6 +53,11 @@ def kernel(
         with suppress(RuntimeError):  # neither the install nor the home folder can be written to
             compiled._cache = KernelCache(function, stamp)
     return cast(Function, compiled)
+
+
+def in_place(function: Function) -> Function:
+    """A kernel that makes no array: its caller brings them. It compiles in far less time."""
+    return kernel(function, None, _nrt=False)
 
 
 def inner(function: Function) -> Function:
@@ -64,7 +70,15 @@ def inlined(function: Function) -> Function:
 
     Like an `inner` kernel, it makes no array.
     """
-    return cast(Function, njit(function, forceinline=True, **_SHARED, **_INNER))
+    return cast(
+        Function,
+        njit(function, forceinline=True, pipeline_class=PieceCompiler, **_SHARED, **_INNER),
+    )
+
+
+def for_python(piece: Function) -> Function:
+    """An `inlined` piece as a kernel of its own, which Python can call."""
+    return in_place(cast(Any, piece).py_func)
 
 
 class _CompileNotice(event.Listener):

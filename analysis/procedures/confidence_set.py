@@ -7,11 +7,12 @@ test of that pair alone, which needs no correction for their number (Gutmann and
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import inlined, kernel
+from deadheat.analysis.compiled.jit import for_python, in_place, inlined
+from deadheat.analysis.compiled.simd import aligned_zeros
 from deadheat.analysis.procedures import flip_tests, screening
 from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.procedures.verdicts import Survivors
@@ -39,15 +40,24 @@ class SetVerdict(Survivors):
         return (self.exits if is_alone else self._p_values(self.alpha)) > self.alpha
 
     def _p_values(self, only_about: float) -> np.ndarray:
+        """If `only_about` is an alpha and not 0, they merely lie on the right side of it."""
         if isinstance(self.tally, SharedFlips):
             pairs = flip_tests.pairs_of(self.tally, self.alpha, self.guard)
             return _of_shared_rows(pairs, int(self.scores.argmin()))[None]
-        arguments, signs = flip_tests.arguments(self.tally, self.alpha, self.guard), np.empty(0)
-        n_series, n_bundles = float(self.tally.n_series), self.tally.bundles.shape[2]
+        sums, squares, bundles, slots, phantom_share, discount = flip_tests.arguments(
+            self.tally, self.alpha, self.guard
+        )
+        n_series, n_bundles, signs = float(self.tally.n_series), bundles.shape[2], np.empty(0)
         if only_about and self.tally.n_entries >= screening.FEWEST_ENTRIES:
-            signs = flips.sums_of_signs(len(arguments[3]), self.tally.seed, n_bundles)
+            signs = flips.sums_of_signs(len(slots), self.tally.seed, n_bundles)
             signs = signs * (n_series / n_bundles)
-        return _p_values(*arguments, only_about, signs, n_series).T
+        enough = int(only_about * len(slots)) + 1 if only_about else 0
+        settings = _Settings(phantom_share, discount, enough, n_series)
+        counts, room = np.zeros(sums.shape[::-1]), _room(sums.shape[1], len(slots), bundles.dtype)
+        _count_all(
+            sums, sums.argmin(axis=1), squares, bundles, slots, signs, settings, room, counts
+        )
+        return counts.T / len(slots)
 
     def sentence(self, roster: Roster, title: str, measure: str) -> str:
         kept = roster.names(self.contenders[0])
@@ -81,82 +91,110 @@ def _of_shared_rows(pairs: flip_tests.Pairs, leader: int) -> np.ndarray:
     return p_values
 
 
-@kernel
 def _exits(t: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order, heights = np.empty(len(t), np.int64), np.empty(len(t))
-    _find_exits(t, np.empty_like(heights), np.empty_like(order), order, heights)
+    _order_exits(t, np.empty_like(heights), np.empty_like(order), order, heights)
     return order, heights
 
 
-@kernel
-def _p_values(
+class _Settings(NamedTuple):
+    """`enough` sign vectors keep an entry in; where it is not 0, counts stop there."""
+
+    phantom_share: float
+    discount: float
+    enough: int
+    n_series: float
+
+
+class _Room(NamedTuple):
+    """Working space for one table."""
+
+    flipped: np.ndarray
+    leads: np.ndarray
+    weights: np.ndarray
+    t: np.ndarray
+    pairs: np.ndarray
+    reals: np.ndarray
+    integers: np.ndarray
+
+
+def _room(n_entries: int, n_vectors: int, dtype: np.dtype) -> _Room:
+    return _Room(
+        aligned_zeros((n_entries, n_vectors), dtype),
+        np.empty((n_entries, n_entries)),
+        np.empty((n_entries, n_entries), dtype),
+        np.empty((n_entries, n_entries)),
+        flip_tests.room_for_pairs(n_entries),
+        np.empty((3, max(n_entries, n_vectors))),
+        np.empty((4, n_entries), np.int64),
+    )
+
+
+@in_place
+def _count_all(
     sums: np.ndarray,
+    leaders: np.ndarray,
     squares: np.ndarray,
     bundles: np.ndarray,
     slots: np.ndarray,
-    phantom_share: float,
-    discount: float,
-    only_about: float,
     signs: np.ndarray,
-    n_series: float,
-) -> np.ndarray:
-    """Entries x batch. The order of exits needs no flips; they only say where the exits stop.
+    settings: _Settings,
+    room: _Room,
+    counts: np.ndarray,
+) -> None:
+    """Fill `counts`, entries x batch, with the sign vectors that keep each entry in.
 
-    If `only_about` is an alpha and not 0, the p-values merely lie on the right side of it. Given
-    the sum of each vector's `signs`, the entries that are sure to leave are then set aside first.
+    Given the sum of each vector's `signs`, entries that are sure to leave are set aside first.
     """
-    (n_tables, n_entries), n_vectors = sums.shape, len(slots)
-    enough = int(only_about * n_vectors) + 1 if only_about else n_vectors  # to keep an entry in
-    p_values, leads = np.empty((n_entries, n_tables)), np.empty((n_entries, n_entries))
-    all_weights, all_t = np.empty(leads.size, bundles.dtype), np.empty(leads.size)
-    behind, worst, heights = np.empty(n_entries), np.empty(n_entries), np.empty(n_entries)
-    order, rivals = np.empty(n_entries, np.int64), np.empty(n_entries, np.int64)
-    counts, kept = np.empty(n_entries, np.int64), np.empty(n_entries, np.int64)
-    flipped, room = flips.room_for(bundles, n_vectors), flip_tests.room_for_pairs(n_entries)
-    bounds = np.empty((3, max(n_entries, n_vectors)))
-    for b in range(n_tables):
+    flipped, leads, kept = room.flipped, room.leads, room.integers[0]
+    enough = settings.enough or len(slots)
+    for b in range(len(sums)):
+        own, leader, verified = sums[b], leaders[b], 0
         flips.flip_all(bundles[b], slots, flipped)
-        for i in range(n_entries):
-            for j in range(n_entries):
-                leads[i, j] = sums[b, i] - sums[b, j]
-        phantom = phantom_share * flip_tests.typical(leads, squares[b], room)
-        leader, verified = sums[b].argmin(), 0
-        for i in range(n_entries):
-            own = squares[b, i, leader] if i != leader else 0
-            all_weights[0], behind[i] = flip_tests.statistic(
-                leads[i, leader], own, phantom, discount
-            )
+        for i in range(len(own)):
             if i != leader and verified < enough:
-                count = flip_tests.count_for_a_pair(flipped, i, leader, all_weights[0], behind[i])
-                verified = max(verified, count)
-            p_values[i, b] = 0
-        if verified >= enough or not only_about:
-            bar = np.inf
+                lead = own[i] - own[leader] - settings.discount * np.sqrt(squares[b, leader, i])
+                verified = max(verified, flip_tests.count_for_a_pair(flipped, i, leader, lead))
+        if verified >= settings.enough:
+            for i in range(len(own)):
+                for j in range(len(own)):
+                    leads[i, j] = own[i] - own[j]
+            phantom = settings.phantom_share * flip_tests.typical(leads, squares[b], room.pairs)
+            bar, behind = np.inf, room.reals[0]
             if len(signs):
                 bar = screening.sure_height(
-                    sums[b], squares[b], flipped, signs, n_series, enough, bounds
+                    own, squares[b], flipped, signs, settings.n_series, enough, room.reals
                 )
-            n = screening.choose(behind, leads, squares[b], bar, kept)
-            weights, t = all_weights[: n * n].reshape(n, n), all_t[: n * n].reshape(n, n)
-            for i in range(n):
-                row = squares[b, kept[i]]
-                for j in range(n):  # gathered first, so that the next loop vectorises
-                    worst[j], t[i, j] = row[np.uint64(kept[j])], leads[kept[i], np.uint64(kept[j])]
-                worst[i] = 0
-                for j in range(n):
-                    weights[i, j], t[i, j] = flip_tests.statistic(
-                        t[i, j], worst[j], phantom, discount
-                    )
-                for vector in range(n_vectors if kept[i] != i else 0):
-                    flipped[i, vector] = flipped[kept[i], vector]
-            _find_exits(t, worst[:n], rivals[:n], order[:n], heights[:n])
-            flip_tests.count_higher(flipped, weights, order[:n], heights, -1, enough, counts)
+            for i in range(len(own)):
+                pair = squares[b, leader, i] if i != leader else 0
+                behind[i] = flip_tests.statistic(
+                    leads[i, leader], pair, phantom, settings.discount
+                )[1]
+            n_kept = screening.choose(behind, leads, squares[b], bar, kept)
+            _gather(squares[b], n_kept, phantom, settings.discount, room)
+            order, rivals, higher = room.integers[1, :n_kept], room.integers[2], room.integers[3]
+            _find_exits(room.t, room.reals[0], rivals, order, room.reals[1])
+            flip_tests.count_higher(flipped, room.weights, order, room.reals[1], -1, enough, higher)
             most = 0
-            for step in range(n):  # an entry leaves only if all before it did
-                most = max(most, counts[step])
-                p_values[kept[order[step]], b] = min(most, verified) / n_vectors
-        p_values[leader, b] = 1
-    return p_values
+            for step in range(n_kept):  # an entry leaves only if all before it did
+                most = max(most, higher[step])
+                counts[kept[order[step]], b] = min(most, verified)
+        counts[leader, b] = len(slots)
+
+
+@inlined
+def _gather(squares: np.ndarray, n_kept: int, phantom: float, discount: float, room: _Room) -> None:
+    """Put the statistics and the flipped sums of the kept entries first."""
+    kept, pairs, t = room.integers[0], room.reals[0], room.t
+    for i in range(n_kept):
+        for j in range(n_kept):  # gathered first, so that the next loop vectorises
+            rival = np.uint64(kept[j])
+            pairs[j], t[i, j] = squares[kept[i], rival], room.leads[kept[i], rival]
+        pairs[i] = 0
+        for j in range(n_kept):
+            room.weights[i, j], t[i, j] = flip_tests.statistic(t[i, j], pairs[j], phantom, discount)
+        for vector in range(room.flipped.shape[1] if kept[i] != i else 0):
+            room.flipped[i, vector] = room.flipped[kept[i], vector]
 
 
 @inlined
@@ -167,20 +205,34 @@ def _find_exits(
 
     Entries that tie for it leave together, so the order of columns cannot matter.
     `worst` holds each entry's largest T, against `rivals`, and is negative once the entry is out.
+    A negative rival has left, so that T must be found again.
     """
-    n_entries, step = len(t), 0
-    worst[:], rivals[:] = 0, -1
+    n_entries, step = len(order), 0
+    for i in range(n_entries):
+        worst[i], rivals[i] = 0, -1
     while step < n_entries:
-        height = 0.0
         for i in range(n_entries):
-            if worst[i] >= 0 and (rivals[i] < 0 or worst[rivals[i]] < 0):
-                largest, rival = 0.0, i
+            if rivals[i] < 0:
+                largest, rival = _largest(t[i], worst, n_entries), -1
                 for j in range(n_entries):
-                    larger = (worst[j] >= 0) & (t[i, j] > largest)
-                    largest, rival = (t[i, j], j) if larger else (largest, rival)
-                worst[i], rivals[i] = largest, rival
-            height = max(height, worst[i])
+                    rival = max(rival, j if (t[i, j] == largest) & (worst[j] >= 0) else -1)
+                worst[i], rivals[i] = largest, rival if rival >= 0 else i
+        height = _largest(worst, worst, n_entries)
         for i in range(n_entries):
             if worst[i] == height:
-                order[step], heights[step], worst[i] = i, height, -1
+                for j in range(n_entries):
+                    rivals[j] = -1 if (rivals[j] == i) & (worst[j] >= 0) else rivals[j]
+                order[step], heights[step], worst[i], rivals[i] = i, height, -1, i
                 step += 1
+
+
+@inlined
+def _largest(values: np.ndarray, worst: np.ndarray, n_entries: int) -> float:
+    """Among the entries still in, or 0. Floats compare as their bits do, and those vectorise."""
+    bits: Any = 0
+    for i in range(n_entries):
+        bits = max(bits, np.float64(values[i]).view(np.int64) * (worst[i] >= 0))
+    return float(np.int64(bits).view(np.float64))
+
+
+_order_exits = for_python(_find_exits)

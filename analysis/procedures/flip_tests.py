@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import inlined, kernel
+from deadheat.analysis.compiled.jit import in_place, inlined
 from deadheat.analysis.compiled.simd import HAS_AVX512, absolute, cast, count_true, load, where
 from deadheat.analysis.tallies import flips
 from deadheat.analysis.tallies.differences import FlipTally, SharedFlips
@@ -65,7 +65,7 @@ class Pairs(NamedTuple):
 def pairs_of(tally: FlipTally | SharedFlips, alpha: float, guard: Guard = USUAL) -> Pairs:
     slots, *guarding = _settings(tally, alpha, guard)
     if isinstance(tally, SharedFlips):
-        statistics = _statistics(tally.leads.copy(), tally.squares, *guarding)
+        statistics = _statistics(tally.leads, tally.squares, *guarding)
         return Pairs(
             *statistics, lambda i: flips.flipped(np.ascontiguousarray(tally.bundles_from(i)), slots)
         )
@@ -76,20 +76,31 @@ def pairs_of(tally: FlipTally | SharedFlips, alpha: float, guard: Guard = USUAL)
     return Pairs(*statistics, lambda entry: flipped)
 
 
-@kernel
 def _statistics(
     leads: np.ndarray, squares: np.ndarray, phantom_share: float, discount: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    weights = np.empty_like(squares)
-    phantom = phantom_share * typical(leads, squares, room_for_pairs(len(leads)))
+    weights, t = np.empty_like(squares), leads.copy()
+    _fill_statistics(t, squares, phantom_share, discount, room_for_pairs(len(t)), weights)
+    return weights, t
+
+
+@in_place
+def _fill_statistics(
+    leads: np.ndarray,
+    squares: np.ndarray,
+    phantom_share: float,
+    discount: float,
+    room: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    """The `leads` become the statistics."""
+    phantom = phantom_share * typical(leads, squares, room)
     for i in range(len(leads)):
         for j in range(len(leads)):
             own = squares[i, j] if i != j else 0
             weights[i, j], leads[i, j] = statistic(leads[i, j], own, phantom, discount)
-    return weights, leads
 
 
-@kernel
 def room_for_pairs(n_entries: int) -> np.ndarray:
     """Working space for `typical`."""
     return np.empty(n_entries * (n_entries + 1) // 2 + _AT_ONCE)
@@ -174,10 +185,10 @@ def count_higher(
 
 
 @inlined
-def count_for_a_pair(flipped: np.ndarray, i: int, j: int, weight: float, height: float) -> int:
-    """The sign vectors under which this pair's own |T| reaches `height`."""
+def count_for_a_pair(flipped: np.ndarray, i: int, j: int, lead: float) -> int:
+    """The sign vectors under which the size of this pair's own sum reaches `lead`."""
     count = 0
     for first in range(0, flipped.shape[1], _AT_ONCE):
-        t = absolute(load(flipped, (i, first), _AT_ONCE) - load(flipped, (j, first), _AT_ONCE))
-        count += _AT_ONCE - count_true(t * weight < height * (1 - ROUND_OFF))
+        sums = load(flipped, (i, first), _AT_ONCE) - load(flipped, (j, first), _AT_ONCE)
+        count += _AT_ONCE - count_true(absolute(sums) < lead * (1 - ROUND_OFF))
     return max(count, 1)

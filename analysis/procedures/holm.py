@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import kernel
+from deadheat.analysis.compiled.jit import in_place
 from deadheat.analysis.procedures.groups import MOST_GROUPS, maximal_groups
 from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.procedures.verdicts import Verdict
@@ -56,16 +56,26 @@ def adjust(p_values: np.ndarray) -> np.ndarray:
     return np.minimum(adjusted, 1)
 
 
-@kernel
 def claims(evidence: np.ndarray, hurdles: np.ndarray) -> np.ndarray:
     """Pairs x batch: the sign of the `evidence` where its size survives Holm's steps, else 0.
 
     `hurdles` are the `levels` in the unit of that size, which grows as p falls. Whatever clears
     one hurdle clears all later ones, so counting takes the place of sorting.
     """
-    n_tests, n_tables = evidence.shape
-    hurdle, cleared = np.full(n_tables, hurdles[0]), np.empty(n_tables, np.int64)
-    moved = True
+    signs, hurdle = np.empty(evidence.shape, np.int8), np.full(evidence.shape[1], hurdles[0])
+    _step_down(evidence, hurdles, hurdle, np.empty(len(hurdle), np.int64), signs)
+    return signs
+
+
+@in_place
+def _step_down(
+    evidence: np.ndarray,
+    hurdles: np.ndarray,
+    hurdle: np.ndarray,
+    cleared: np.ndarray,
+    signs: np.ndarray,
+) -> None:
+    (n_tests, n_tables), moved = evidence.shape, True
     while moved:
         cleared[:] = 0
         for pair in range(n_tests):
@@ -76,11 +86,9 @@ def claims(evidence: np.ndarray, hurdles: np.ndarray) -> np.ndarray:
             lower = hurdles[min(cleared[b], n_tests - 1)]
             moved |= lower < hurdle[b]
             hurdle[b] = lower
-    signs = np.empty(evidence.shape, np.int8)
     for pair in range(n_tests):
         for b in range(n_tables):
             signs[pair, b] = (evidence[pair, b] >= hurdle[b]) - (evidence[pair, b] <= -hurdle[b])
-    return signs
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +112,9 @@ class PairwiseVerdict(Verdict):
             needed = judges.sum(axis=0, dtype=np.int16)
         else:
             judges, needed = np.ones(scores.shape, bool), 1
-        return (_count_defeats(self.claims, pairs.first, pairs.second, judges) < needed).T
+        defeats = np.zeros(judges.shape, np.int16)
+        _count_defeats(self.claims, pairs.first, pairs.second, judges, defeats)
+        return np.asarray(defeats < needed).T
 
     def beats(self, winner: int, loser: int) -> np.ndarray | None:
         first, second = sorted((winner, loser))
@@ -159,16 +169,18 @@ def from_odds(scores: np.ndarray, pairs: Family, odds: np.ndarray, alpha: float)
     return PairwiseVerdict(scores, pairs, signs, odds, np.reciprocal)
 
 
-@kernel
+@in_place
 def _count_defeats(
-    signs: np.ndarray, first: np.ndarray, second: np.ndarray, judges: np.ndarray
-) -> np.ndarray:
+    signs: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    judges: np.ndarray,
+    defeats: np.ndarray,
+) -> None:
     """Entries x batch: how many of the entries marked in `judges` beat each one."""
-    defeats = np.zeros(judges.shape, np.int16)
     for pair in range(len(first)):
         i, j = first[pair], second[pair]
         for b in range(signs.shape[1]):
             defeats[j, b] += (signs[pair, b] > 0) & judges[i, b]
         for b in range(signs.shape[1]):
             defeats[i, b] += (signs[pair, b] < 0) & judges[j, b]
-    return defeats

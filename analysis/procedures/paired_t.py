@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import special
 
-from deadheat.analysis.compiled.jit import kernel
+from deadheat.analysis.compiled.jit import in_place
 from deadheat.analysis.procedures import holm
 from deadheat.analysis.tallies.differences import MomentTally, batch_last
 
@@ -22,7 +22,9 @@ def judge(tally: MomentTally, alpha: float, control: int | None = None) -> holm.
 def statistics(tally: MomentTally, pairs: holm.Family, lead: float = 0.0) -> np.ndarray:
     """Pairs x batch: t for the first entry's mean lying more than `lead` below the second's."""
     sums, squares = batch_last(tally.sums), batch_last(tally.squares)
-    return _statistics(sums, squares, tally.n_series, pairs.first, pairs.second, lead)
+    t = np.empty((len(pairs), sums.shape[1]))
+    _fill_statistics(sums, squares, tally.n_series, pairs.first, pairs.second, lead, t)
+    return t
 
 
 @lru_cache(maxsize=256)
@@ -30,17 +32,17 @@ def _hurdles(n_tests: int, freedom: int, alpha: float) -> np.ndarray:
     return -special.stdtrit(freedom, holm.levels(n_tests, alpha) / 2)
 
 
-@kernel
-def _statistics(
+@in_place
+def _fill_statistics(
     sums: np.ndarray,
     squares: np.ndarray,
     n_series: int,
     first: np.ndarray,
     second: np.ndarray,
     lead: float,
-) -> np.ndarray:
+    t: np.ndarray,
+) -> None:
     """Identical entries get 0, and a constant difference is infinitely significant."""
-    t = np.empty((len(first), sums.shape[1]))
     share, unit = 1 / n_series, np.sqrt(n_series - 1)
     for pair in range(len(first)):
         i, j = first[pair], second[pair]
@@ -48,4 +50,3 @@ def _statistics(
             mean = (sums[j, b] - sums[i, b]) * share
             variance = max(squares[i, j, b] * share - mean**2, 0.0)
             t[pair, b] = (mean - lead) * unit / np.sqrt(variance) if mean != lead else 0.0
-    return t

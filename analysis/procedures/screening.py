@@ -62,15 +62,15 @@ def choose(
     If one of those is as far behind an entry that goes, the order of exits matters, and all stay.
     """
     count, conflicts = 0, 0
-    for i in range(len(behind)):
+    for i in range(len(leads)):
         kept[count] = i
         if not behind[i] > bar:
             count += 1
-            for j in range(len(behind)):
+            for j in range(len(leads)):
                 is_far = (leads[i, j] > 0) & (
                     leads[i, j] ** 2 * _MARGIN > bar * bar * squares[i, j]
                 )
                 conflicts += is_far & (behind[j] > bar)
-    for i in range(len(behind) if conflicts else 0):
+    for i in range(len(leads) if conflicts else 0):
         kept[i] = i
-    return len(behind) if conflicts else count
+    return len(leads) if conflicts else count

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import kernel
+from deadheat.analysis.compiled.jit import in_place, inlined
 from deadheat.analysis.procedures import holm
 from deadheat.analysis.tallies.differences import batch_last
 from deadheat.analysis.tallies.ranks import WinTally
@@ -14,14 +14,23 @@ REMEMBERED = 2**13  # simulated competitions repeat the same few scores
 
 def judge(tally: WinTally, alpha: float, control: int | None = None) -> holm.PairwiseVerdict:
     pairs = holm.family(tally.wins.shape[1], control)
-    odds = _odds(batch_last(tally.wins), pairs.first, pairs.second)
+    odds, known = (
+        np.empty((len(pairs), len(tally.wins))),
+        (np.full(REMEMBERED, -1), np.empty(REMEMBERED)),
+    )
+    _fill_odds(batch_last(tally.wins), pairs.first, pairs.second, *known, odds)
     return holm.from_odds(tally.rank_sums / tally.n_series, pairs, odds, alpha)
 
 
-@kernel
-def _odds(wins: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    odds = np.empty((len(first), wins.shape[2]))
-    known_scores, known_odds = np.full(REMEMBERED, -1), np.empty(REMEMBERED)
+@in_place
+def _fill_odds(
+    wins: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    known_scores: np.ndarray,
+    known_odds: np.ndarray,
+    odds: np.ndarray,
+) -> None:
     for pair in range(len(first)):
         i, j = first[pair], second[pair]
         for b in range(wins.shape[2]):
@@ -32,10 +41,9 @@ def _odds(wins: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray
                 known_scores[place] = score
                 known_odds[place] = math.copysign(1 / p_value, won - lost)
             odds[pair, b] = known_odds[place]
-    return odds
 
 
-@kernel
+@inlined
 def _two_tails(fewer: int, total: int) -> float:
     """The chance that `total` fair coins split at least this unevenly."""
     if 2 * fewer + 1 >= total:

@@ -10,8 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import inlined, inner, kernel
-from deadheat.analysis.compiled.simd import cast, fma, load, store
+from deadheat.analysis.compiled.jit import for_python, inlined
+from deadheat.analysis.compiled.simd import aligned_zeros, cast, fma, load, store
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.tallies import SMALLEST_FLIP_ALPHA
 
@@ -21,7 +21,13 @@ FEWEST_IN_TAIL = 4  # of the vectors, at least this many lie beyond the critical
 
 _BLOCK = 16
 _TOGETHER = 6  # entries that share the look-up of a slot
-_SIGNS = np.float32(-1) ** np.bitwise_count(np.arange(_BLOCK)[:, None] & np.arange(_BLOCK))
+
+
+def _signs(vectors: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    return np.array([1, -1], np.float32)[np.bitwise_count(vectors[:, None] & slots) % 2]
+
+
+_SIGNS = _signs(np.arange(_BLOCK), np.arange(_BLOCK))
 
 
 def count_vectors(usual: int, alpha: float) -> int:
@@ -43,8 +49,9 @@ def slots(n_vectors: int, seed: int) -> np.ndarray:
 @lru_cache(maxsize=64)
 def sums_of_signs(n_vectors: int, seed: int, n_bundles: int) -> np.ndarray:
     """For each sign vector, over the first bundles."""
-    ones = np.ones((1, n_bundles), np.float32)
-    return flipped(ones, slots(n_vectors, seed))[0].astype(float)
+    used = slots(n_vectors, seed)[:n_bundles]
+    high, low = _signs(np.arange(0, n_vectors, _BLOCK), used), _SIGNS[:, used % _BLOCK]
+    return (high @ low.T).ravel().astype(float)
 
 
 def bundled(rows: np.ndarray, n_vectors: int) -> np.ndarray:
@@ -56,24 +63,14 @@ def bundled(rows: np.ndarray, n_vectors: int) -> np.ndarray:
     return bundles.T
 
 
-@kernel
 def flipped(bundles: np.ndarray, slots: np.ndarray) -> np.ndarray:
     """Entries x sign vectors, of one table."""
-    sums = room_for(bundles, len(slots))
-    flip_all(bundles, slots, sums)
+    sums = aligned_zeros((len(bundles), len(slots)), bundles.dtype)
+    _flip_all(bundles, slots, sums)
     return sums
 
 
-@kernel
-def room_for(bundles: np.ndarray, n_vectors: int) -> np.ndarray:
-    """Entries x vectors for `flip_all`, on a cache line's edge, which halves the cost of a load."""
-    size = bundles.shape[-2] * n_vectors
-    spare = np.empty(size + _BLOCK, bundles.dtype)
-    start = -np.int64(spare.ctypes.data) % 64 // spare.itemsize
-    return spare[start : start + size].reshape(-1, n_vectors)
-
-
-@inner
+@inlined
 def flip_all(bundles: np.ndarray, slots: np.ndarray, flipped: np.ndarray) -> None:
     """Fill each entry's row of `flipped` with its bundles' sum under each sign vector."""
     zero = cast(load(_SIGNS, (0, 0), _BLOCK), flipped.dtype) * 0
@@ -91,6 +88,9 @@ def flip_all(bundles: np.ndarray, slots: np.ndarray, flipped: np.ndarray) -> Non
                 store(flipped, (entry, block), total)
         for entry in range(first, stop):
             _transform(flipped[entry])
+
+
+_flip_all = for_python(flip_all)
 
 
 @inlined

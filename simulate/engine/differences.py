@@ -7,15 +7,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import inlined, kernel
-from deadheat.analysis.compiled.simd import load, store
+from deadheat.analysis.compiled.jit import in_place, inlined
+from deadheat.analysis.compiled.simd import aligned_zeros, load, store
 from deadheat.analysis.tallies.differences import FlipTally, MomentTally, TableTally
 from deadheat.analysis.tallies.flips import IN_SIMULATION
 from deadheat.simulate.engine.ranks import PIECE_LANES, RIVALS_IN_CACHE, pieces_of
 from deadheat.simulate.engine.squares import add_squares, transpose
 from deadheat.simulate.populations.draws import draw
 from deadheat.simulate.populations.generator import LANES, ROW, SPAN
-from deadheat.simulate.populations.recipe import Recipe, aligned_zeros, new_tile
+from deadheat.simulate.populations.recipe import Recipe, new_tile
 from deadheat.simulate.populations.scenario import Cell, Lineup, Scenario, lineups
 
 _SERIES_IN_SINGLE_PRECISION = 2**13  # then the totals move to double precision
@@ -59,16 +59,21 @@ def _add_to_bundles(tile: np.ndarray, group: int, span: int, bundles: np.ndarray
             store(bundles, index, load(bundles, index, SPAN) + by_lane[lane])
 
 
-@kernel
+@in_place
 def _add_series(
-    recipe: Recipe, start: int, stop: int, moments: np.ndarray, bundles: np.ndarray
+    recipe: Recipe,
+    start: int,
+    stop: int,
+    moments: np.ndarray,
+    bundles: np.ndarray,
+    tile: np.ndarray,
+    totals: np.ndarray,
 ) -> None:
     """`moments` is entries x entries x replications, `bundles` replications x entries x bundles.
 
     Either may be empty. Series n goes into bundle n modulo their number.
     """
-    n_counted = min(len(moments), len(recipe.entries))
-    tile, totals = new_tile(len(recipe.entries)), aligned_zeros(n_counted, n_counted)
+    n_counted = len(totals)
     for group in range(len(recipe.keys) // LANES):
         for row in range(n_counted):
             for rival in range(row + 1):
@@ -100,13 +105,16 @@ class _Running:
         self.bundles = np.zeros((lanes, n_rows, -(-n_bundles // SPAN) * SPAN), np.float32)
 
     def grow(self, n_series: int) -> None:
+        n_entries = len(self.recipe.entries)
+        n_counted = min(len(self.recent), n_entries)
+        room = new_tile(n_entries), aligned_zeros((n_counted, n_counted, LANES))
         while self.n_series < n_series:
             into_block = self.n_series % _SERIES_IN_SINGLE_PRECISION
             if self.n_series and not into_block:
                 self.earlier = self._totals().astype(float)
                 self.recent[:] = 0
             stop = min(n_series, self.n_series - into_block + _SERIES_IN_SINGLE_PRECISION)
-            _add_series(self.recipe, self.n_series, stop, self.recent, self.bundles)
+            _add_series(self.recipe, self.n_series, stop, self.recent, self.bundles, *room)
             self.n_series = stop
 
     def _totals(self) -> np.ndarray:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numba import float64, int32
 
-from deadheat.analysis.compiled.jit import inlined, kernel
+from deadheat.analysis.compiled.jit import in_place, inlined, inner
 from deadheat.analysis.compiled.simd import (
     HAS_AVX512,
     Vector,
+    aligned_zeros,
     cast,
     count_less,
     fold,
@@ -22,7 +23,7 @@ from deadheat.simulate.engine.sorted_ranks import add_sorted_series
 from deadheat.simulate.populations.draws import draw
 from deadheat.simulate.populations.generator import LANES, ROW, SPAN
 from deadheat.simulate.populations.paddings import Hopeless
-from deadheat.simulate.populations.recipe import Recipe, aligned_zeros, new_tile
+from deadheat.simulate.populations.recipe import Recipe, new_tile
 from deadheat.simulate.populations.scenario import Cell, Lineup, Scenario, lineups
 
 # A challenger is as many of an entry's series as the processor's registers hold.
@@ -73,7 +74,7 @@ def _count_wins(
             store(moves, (stage, row, 0), own)
 
 
-@kernel
+@inner
 def _count_ties(
     tile: np.ndarray,
     stages: np.ndarray,
@@ -95,7 +96,6 @@ def _count_ties(
             _add(ties, stage, 0, cast(fold(equals * (equals + 1), LANES), float64) * 3)
 
 
-@kernel
 def _add_series(
     recipe: Recipe,
     can_tie: bool,
@@ -109,15 +109,28 @@ def _add_series(
 
     A pair is counted once, in the stage where its later entry joins, and serves all larger fields.
     """
-    n_entries, n_stages = sizes[-1], len(sizes)
-    stages = np.zeros(n_entries, np.int64)
-    for stage in range(1, n_stages):
-        for row in range(sizes[stage - 1], sizes[stage]):
-            stages[row] = stage
-    tile = new_tile(n_entries)
-    moves = aligned_zeros(n_stages, n_entries).view(np.int32)
-    half_moves = aligned_zeros(n_stages, n_entries).view(np.int32)
-    ties = np.zeros((n_stages, 1, LANES))
+    stages, shape = (
+        sizes.searchsorted(np.arange(sizes[-1]), "right"),
+        (len(sizes), sizes[-1], LANES),
+    )
+    moves = aligned_zeros(shape, np.int32), aligned_zeros(shape, np.int32)
+    room = new_tile(sizes[-1]), *moves, np.zeros((len(sizes), 1, LANES))
+    _count_series(recipe, can_tie, sizes, stages, start, stop, rank_sums, tie_sums, room)
+
+
+@in_place
+def _count_series(
+    recipe: Recipe,
+    can_tie: bool,
+    sizes: np.ndarray,
+    stages: np.ndarray,
+    start: int,
+    stop: int,
+    rank_sums: np.ndarray,
+    tie_sums: np.ndarray,
+    room: tuple[np.ndarray, ...],
+) -> None:
+    (tile, moves, half_moves, ties), n_stages = room, len(sizes)
     for group in range(len(recipe.keys) // LANES):
         for span in range(start // SPAN, (stop + SPAN - 1) // SPAN):
             draw(tile, recipe, group, span)
@@ -159,7 +172,7 @@ class _RunningRanks:
         self.ties = np.zeros((len(sizes), lanes))
         # Both give the same sums. Rough nanoseconds an entry decide which is used.
         counting = self.sizes[-1] / (30 if lineup.can_tie else 75)
-        sorting = 5 + 1.5 * len(sizes)
+        sorting = (4 if lineup.can_tie else 1.3) + 1.5 * len(sizes)
         self.add_series = _add_series if counting < sorting else add_sorted_series
 
     def tally(self, size: int, n_series: int) -> RankTally:

@@ -1,4 +1,4 @@
-"""Two vector operations that only the tallies of differences need."""
+"""Two vector operations that only the engine needs."""
 
 from functools import reduce
 from typing import Any

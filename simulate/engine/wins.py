@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from deadheat.analysis.compiled.jit import inlined, kernel
-from deadheat.analysis.compiled.simd import count_less, load, store
+from deadheat.analysis.compiled.jit import in_place, inlined
+from deadheat.analysis.compiled.simd import aligned_zeros, count_less, load, store
 from deadheat.analysis.tallies.ranks import WinTally
 from deadheat.simulate.engine.ranks import PIECE_LANES, RIVALS_IN_CACHE, challenger, pieces_of
 from deadheat.simulate.populations.draws import draw
 from deadheat.simulate.populations.generator import LANES, SPAN
-from deadheat.simulate.populations.recipe import Recipe, aligned_zeros, new_tile
+from deadheat.simulate.populations.recipe import Recipe, new_tile
 from deadheat.simulate.populations.scenario import Cell, Scenario, lineups
 
 
@@ -28,11 +28,18 @@ def _count(tile: np.ndarray, can_tie: bool, start: int, stop: int, counts: np.nd
                     store(counts, (row, rival, 0), load(counts, (row, rival, 0), LANES) + won)
 
 
-@kernel
-def _add_series(recipe: Recipe, can_tie: bool, start: int, stop: int, wins: np.ndarray) -> None:
+@in_place
+def _add_series(
+    recipe: Recipe,
+    can_tie: bool,
+    start: int,
+    stop: int,
+    wins: np.ndarray,
+    tile: np.ndarray,
+    counts: np.ndarray,
+) -> None:
     """`wins` is entries x entries x replications."""
-    n_entries = len(recipe.entries)
-    tile, counts = new_tile(n_entries), aligned_zeros(n_entries, n_entries).view(np.int32)
+    n_entries = len(counts)
     for group in range(len(recipe.keys) // LANES):
         counts[:] = 0
         for span in range(start // SPAN, (stop + SPAN - 1) // SPAN):
@@ -56,6 +63,9 @@ def count(
         for cell in nested:
             n_rows, size = scenario.rows(cell.n_series), cell.n_entries
             if n_rows > counted:
-                _add_series(scenario.still_needed(recipe), can_tie, counted, n_rows, wins)
+                needed = scenario.still_needed(recipe)
+                n = len(needed.entries)
+                room = new_tile(n), aligned_zeros((n, n, LANES), np.int32)
+                _add_series(needed, can_tie, counted, n_rows, wins, *room)
                 counted = n_rows
             yield cell, WinTally(n_rows, wins[:size, :size, :used].transpose(2, 0, 1))

@@ -9,7 +9,7 @@ import numpy as np
 from numba import int64, typeof
 
 from deadheat.analysis.compiled.calls import address_of, call
-from deadheat.analysis.compiled.jit import inlined, inner, kernel
+from deadheat.analysis.compiled.jit import for_python, inlined, inner
 from deadheat.analysis.compiled.simd import floor, fma, load, store, where
 from deadheat.simulate.populations.generator import LANES, SPAN, fill_normal, stream_key, uniform
 from deadheat.simulate.populations.recipe import (
@@ -145,17 +145,15 @@ def draw(tile: np.ndarray, recipe: Recipe, group: int, span: int) -> None:
         _fall_behind(tile, first_hopeless, len(entries))
 
 
-@kernel
+draw_tile = for_python(draw)
+
+
 def draw_tables(recipe: Recipe, n_rows: int) -> np.ndarray:
     """The draws whole, as replications x rows x entries."""
-    n_entries = len(recipe.entries)
-    tables = np.empty((len(recipe.keys), n_rows, n_entries), np.float32)
+    n_entries, n_spans = len(recipe.entries), -(-n_rows // SPAN)
+    tables = np.empty((len(recipe.keys) // LANES, LANES, n_spans, SPAN, n_entries), np.float32)
     tile = new_tile(n_entries)
-    for group in range(len(recipe.keys) // LANES):
-        for first in range(0, n_rows, SPAN):
-            draw(tile, recipe, group, first // SPAN)
-            for lane in range(LANES):
-                for series in range(min(SPAN, n_rows - first)):
-                    for row in range(n_entries):
-                        tables[group * LANES + lane, first + series, row] = tile[row, series, lane]
-    return tables
+    for group, span in np.ndindex(len(tables), n_spans):
+        draw_tile(tile, recipe, group, span)
+        tables[group, :, span] = tile[:n_entries].T
+    return tables.reshape(len(recipe.keys), -1, n_entries)[:, :n_rows]

@@ -10,7 +10,7 @@ import numpy as np
 from numba import float32, int32, uint32, uint64
 from numpy.polynomial import Chebyshev, Polynomial
 
-from deadheat.analysis.compiled.jit import inlined, kernel
+from deadheat.analysis.compiled.jit import in_place, inlined
 from deadheat.analysis.compiled.simd import (
     Vector,
     cast,
@@ -70,12 +70,16 @@ def hashed(key: Vector, counter: int) -> Vector:
     return bits ^ (bits >> uint64(31))
 
 
-@kernel
 def replication_keys(seed: int, first: int, count: int) -> np.ndarray:
     keys = np.empty(count, np.uint64)
-    for position in range(count):
-        keys[position] = hashed(hashed(uint64(seed), 1), first + position)
+    _fill_keys(seed, first, keys)
     return keys
+
+
+@in_place
+def _fill_keys(seed: int, first: int, keys: np.ndarray) -> None:
+    for position in range(len(keys)):
+        keys[position] = hashed(hashed(uint64(seed), 1), first + position)
 
 
 @inlined

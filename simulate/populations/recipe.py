@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64
 
-from deadheat.analysis.compiled.jit import inlined, kernel
-from deadheat.analysis.compiled.simd import Vector, load
+from deadheat.analysis.compiled.jit import inlined
+from deadheat.analysis.compiled.simd import Vector, aligned_zeros, load
 from deadheat.simulate.populations.generator import LANES, ROW, SPAN
 
 # `shared` is the correlation of an entry's noise with its family's, or with the entry it `copies`.
@@ -74,19 +73,9 @@ class Recipe(NamedTuple):
     series_steps: np.ndarray = np.empty(0, np.int64)  # those that fill `series`
 
 
-@kernel
-def aligned_zeros(rows: int, width: int) -> np.ndarray:
-    """Float32 rows x width x LANES on a cache line's edge, which halves the cost of a load."""
-    size = rows * width * LANES
-    spare = np.zeros(size + 16, np.float32)
-    start = -int64(spare.ctypes.data) % 64 // 4
-    return spare[start : start + size].reshape(rows, width, LANES)
-
-
-@kernel
 def new_tile(n_entries: int) -> np.ndarray:
     """A tile for `draw`, with two rows of working space after the entries."""
-    return aligned_zeros(n_entries + 2, SPAN)
+    return aligned_zeros((n_entries + 2, SPAN, LANES))
 
 
 @inlined

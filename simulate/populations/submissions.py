@@ -8,13 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from numba import uint64
 
-from deadheat.analysis.compiled.jit import inlined, inner, kernel
-from deadheat.analysis.compiled.simd import Vector, fma, fold, load, store
+from deadheat.analysis.compiled.jit import in_place, inlined, inner
+from deadheat.analysis.compiled.simd import Vector, aligned_zeros, fma, fold, load, store
 from deadheat.simulate.populations.generator import LANES, SPAN, stream_key
 from deadheat.simulate.populations.recipe import (
     SUBMISSION,
     Recipe,
-    aligned_zeros,
     keys_of,
     new_tile,
     row_of,
@@ -62,10 +61,14 @@ def vary(tile: np.ndarray, recipe: Recipe, group: int, span: int) -> None:
             store(tile, (row, 0, 0), fma(row_of(tile, row), np.sqrt(1 - varied), own))
 
 
-@kernel
 def choose(recipe: Recipe, count: int) -> None:
     """Fill in `recipe.kept`. Only their own noise, before any rounding, tells submissions apart."""
-    tile, totals, n_draws = new_tile(1), aligned_zeros(count, 1), recipe.pooling.n_draws
+    _choose(recipe, new_tile(1), aligned_zeros((count, 1, LANES)))
+
+
+@in_place
+def _choose(recipe: Recipe, tile: np.ndarray, totals: np.ndarray) -> None:
+    count, n_draws = len(totals), recipe.pooling.n_draws
     for group in range(len(recipe.keys) // LANES):
         keys = keys_of(recipe, group)
         for row in range(recipe.first_hopeless):

@@ -31,7 +31,7 @@ def run(tmp_path):
     package = tmp_path / "deadheat"
     (package / "analysis/compiled").mkdir(parents=True)
     (package / "__init__.py").touch()
-    for name in ("jit.py", "cache.py"):
+    for name in ("jit.py", "cache.py", "pipeline.py"):
         shutil.copy(Path(jit.__file__).with_name(name), package / "analysis/compiled")
     (package / "borrower.py").write_text(BORROWER)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from deadheat.analysis.procedures import friedman
-from deadheat.simulate.engine import ranks
+from deadheat.simulate.engine import ranks, sorted_ranks
 
 PILOT = pd.DataFrame(np.random.default_rng(0).integers(1, 4, (12, 2)) / 3, columns=["a", "b"])
 POPULATIONS = [
@@ -80,3 +80,16 @@ def test_friedman_matches_scipy_with_ties(design):
     assert tally.ties.all()
     np.testing.assert_allclose(friedman.statistic(tally), expected.statistic)
     np.testing.assert_allclose(friedman.p_value(tally), expected.pvalue)
+
+
+@pytest.mark.parametrize("n_entries", [2, 15, 16, 17, 255, 256, 700])
+def test_errors_that_share_a_step_are_still_ranked_exactly(design, monkeypatch, n_entries):
+    """One vast error squeezes all the others into a few steps of the sorting keys."""
+    errors = np.random.default_rng(n_entries).normal(size=(n_entries, 16, 16)).round(2)
+    errors[1, ::2], errors[:, 3] = 1e6, 0.5
+    errors = errors.astype(np.float32)
+    monkeypatch.setattr(sorted_ranks, "draw_tile", lambda tile, *_: np.copyto(tile[:-2], errors))
+    recipe = design().scenarios[0].lineup(2, 0, 0, range(16)).recipe
+    sums, ties = np.zeros((n_entries, 16)), np.zeros((1, 16))
+    sorted_ranks.add_sorted_series(recipe, True, np.array([n_entries]), 0, 16, sums, ties)
+    np.testing.assert_array_equal(sums, stats.rankdata(errors, axis=0).sum(axis=1))
