@@ -65,6 +65,15 @@ class Ambiguity(InputError):
 
 def asking(read: Callable[[ReadOptions], Found], options: ReadOptions) -> Found:
     """`read(options)`. A question keeps only choices that were tried, and followed to their end."""
+    try:
+        return read(options)
+    except Ambiguity as question:
+        raise _tried(question, read, options) from None
+
+
+def _tried(
+    question: Ambiguity, read: Callable[[ReadOptions], Any], options: ReadOptions
+) -> Ambiguity:
     attempts, dead_ends = iter(range(MOST_ATTEMPTS)), []
 
     def followed(question: Ambiguity, so_far: Choice) -> Iterator[Choice]:
@@ -82,12 +91,8 @@ def asking(read: Callable[[ReadOptions], Found], options: ReadOptions) -> Found:
             else:
                 yield choice
 
-    try:
-        return read(options)
-    except Ambiguity as question:
-        choices = list(islice(followed(question, Choice("")), MOST_CHOICES))
-        cause = " ".join([question.args[0], *dead_ends[: not choices]])
-        raise Ambiguity(cause, *choices) from None
+    choices = list(islice(followed(question, Choice("")), MOST_CHOICES))
+    return Ambiguity(" ".join([question.args[0], *dead_ends[: not choices]]), *choices)
 
 
 def _added(options: dict[str, Any], more: dict[str, Any]) -> dict[str, Any]:

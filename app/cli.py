@@ -60,7 +60,7 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     # Imports make most of a command's objects; searching them for garbage costs a quarter of it.
-    gc.set_threshold(200_000)
+    gc.set_threshold(600_000)
     if isinstance(sys.stdout, TextIOWrapper):  # a redirected one may have a narrow code page
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

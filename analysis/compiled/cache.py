@@ -9,6 +9,7 @@ from typing import Any
 import numba
 from numba.core import serialize
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 
 class KernelCache(FunctionCache):
@@ -22,6 +23,11 @@ class KernelCache(FunctionCache):
         super().__init__(function)
         version = numba.__version__, self._impl.locator.get_source_stamp(), stamp
         self._cache_file = _Files(self.cache_path, self._impl.filename_base, version)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that it can compile, which takes a tenth of a second."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         # Numba's own key holds a closure's contents, which differ in every process.

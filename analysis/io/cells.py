@@ -88,7 +88,7 @@ def _even_rows(data: bytes, encoding: str, delimiter: str, width: int) -> Grid:
         pa.BufferReader(data),
         pyarrow.csv.ReadOptions(column_names=names, encoding=encoding, block_size=1 << 24),
         pyarrow.csv.ParseOptions(
-            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
+            delimiter=delimiter, newlines_in_values=b'"' in data, ignore_empty_lines=False
         ),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     ).columns

@@ -178,16 +178,24 @@ def _like_the_mean_or_sum(lines: np.ndarray) -> Iterator[tuple[int, int]]:
     """Whatever their names, and too closely for chance: each with the end of those it sums up."""
     if (n := len(lines)) < 3:
         return
-    head = np.where(np.isnan(lines[:, :8]), 0, lines[:, :8])
-    foot = np.arange(max(n - _FOOT, 3), n - 1)
-    totals, room = head.cumsum(axis=0), 0.1 * head[:1000].std(axis=0)
-    # The mean of the others is that of all, and their sum is half that of all.
-    near = [(abs(head - totals[-1] / parts) < room).all(axis=1) for parts in (n, 2)]
-    ending = [
-        (abs(head[foot] - totals[foot] / p) < room).all(axis=1) for p in (foot[:, None] + 1, 2)
-    ]
-    candidates = [(i, n) for i in np.flatnonzero(near[0] | near[1])[:20]]
-    for i, end in candidates + [(i, i + 1) for i in foot[ending[0] | ending[1]]]:
+    head = np.array(lines[:, :8].T, order="C")
+    head[np.isnan(head)] = 0
+    foot, room = np.arange(max(n - _FOOT, 3), n - 1), 0.1 * head[:, :1000].std(axis=1)
+
+    def is_near(chosen: Any, end: int) -> np.ndarray:
+        """The mean of the others is that of all, and their sum is half that of all."""
+        totals = head[:, :end].sum(axis=1)
+        near = [
+            [
+                abs(cells[chosen] - total / parts) < most
+                for cells, total, most in zip(head, totals, room, strict=True)
+            ]
+            for parts in (end, 2)
+        ]
+        return np.asarray(np.all(near, axis=1).any(axis=0))
+
+    candidates = [(i, n) for i in np.flatnonzero(is_near(slice(None), n))[:20]]
+    for i, end in candidates + [(i, i + 1) for i in foot.tolist() if is_near(i, i + 1)]:
         others = np.delete(lines[:end], i, axis=0)
         if computed(lines[i], others, (np.nanmean, np.nansum)):
             chance = np.minimum(2 * _rounding(lines[i]) / np.nanstd(others, axis=0), 1)

@@ -27,6 +27,7 @@ from deadheat.analysis.tables.labels import NAMELESS, encode
 from deadheat.analysis.wording import listing
 
 UNLABELLED = "result "
+_ROWS_IN_CACHE = 2048
 _OUT_OF_TIME = ("fold", "rep", "split", "cv", "trial", "resample", "random", "columns")
 _TIMELESS = re.compile(rf"\b({'|'.join(_OUT_OF_TIME + names.STEP + names.REPEAT)})s?\b")
 
@@ -278,7 +279,11 @@ def _matrix(frame: Frame, columns: list[str]) -> np.ndarray:
             f"{frame.name}: some columns are in percent, but not {listing(bare)}. Write them all "
             "one way."
         )
-    return np.array([frame.numbers(column) for column in columns]).T
+    lines, matrix = [*map(frame.numbers, columns)], np.empty((len(frame), len(columns)))
+    for start in range(0, len(frame), _ROWS_IN_CACHE):
+        rows = slice(start, start + _ROWS_IN_CACHE)
+        matrix[rows] = np.array([line[rows] for line in lines]).T
+    return matrix
 
 
 def _labels_of_rows(frame: Frame, columns: list[str], rows: np.ndarray) -> np.ndarray:

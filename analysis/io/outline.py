@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io.cells import Grid
+from deadheat.analysis.io.frame import may_hold_blanks
 from deadheat.analysis.io.names import LABELS
 from deadheat.analysis.io.numerals import is_missing, looks_numeric
 from deadheat.analysis.spelling import key
@@ -74,7 +75,8 @@ def _trim(grid: Grid) -> np.ndarray:
     """Strip every cell in place; return columns x rows, true where something is left."""
     filled = np.empty((len(grid), len(grid[0]) if grid else 0), bool)
     for position, column in enumerate(grid):
-        grid[position] = pc.utf8_trim(column.fill_null(""), _BLANKS)
+        text = column.fill_null("")
+        grid[position] = pc.utf8_trim(text, _BLANKS) if may_hold_blanks(text) else text
         filled[position] = pc.binary_length(grid[position]).to_numpy()
     return filled
 

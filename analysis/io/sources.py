@@ -27,11 +27,13 @@ from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.paths import user_path
 from deadheat.analysis.spelling import identity, key
 from deadheat.analysis.tables.faults import in_file
+from deadheat.analysis.threads import available_cores, on_threads
 from deadheat.analysis.wording import listing, printable
 
 Source: TypeAlias = str | Path | IOBase | pd.DataFrame | np.ndarray
 MAX_BYTES = 2 * 10**9
 MAX_CELLS = 200_000_000
+_ROWS_WORTH_THREADS = 10_000
 PACKED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -108,6 +110,7 @@ def _from_bytes(data: bytes, options: ReadOptions) -> tuple[Frame, str]:
         if head.startswith(("{", "[")) and head[1:].lstrip().startswith(("{", "[", '"')):
             return _from_memory(_from_json(data.decode(encoding))), ""
         grid, delimiter = text_grid(data, encoding)
+    del data  # a large file's bytes need not wait for its text to be parsed
     _check_cells(sum(map(len, grid)))
     found = outline(grid)
     columns = dict(
@@ -217,13 +220,16 @@ def _with_numbers(frame: Frame, delimiter: str, options: ReadOptions) -> Frame:
     mark = {"point": ".", "comma": ",", None: None}[options.decimal]
     columns, found = dict(frame.columns), {}
     frame.columns.clear()  # so that a large file's text is freed column by column
+    texts = []
     for name, cells in columns.items():
         if name in frame.indexed or cells.dtype.kind in "Mmbc" or isinstance(cells, np.ndarray):
             continue
         if cells.dtype.kind in "fiu":
             columns[name] = cells if key(name) in typed else _as_floats(cells)
-            continue
-        parsed = None if key(name) in typed else numerals(as_text(cells))
+        elif key(name) not in typed:
+            texts.append(name)
+    threads = available_cores() if len(frame) > _ROWS_WORTH_THREADS else 1
+    for name, parsed in on_threads(lambda name: numerals(as_text(columns[name])), texts, threads):
         if parsed and (mark is None or mark in parsed.marks):
             found[name], columns[name] = parsed, None
     mark = mark or decimal_mark(found, delimiter)

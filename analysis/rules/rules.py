@@ -115,7 +115,11 @@ class Rules(Options):
 
         within = ROUNDOFF if self.ties_within is None else self.ties_within
         errors, given = merge_roundoff(table.errors, within), table.given and named(table.given)
-        if given and given.errors is table.errors and np.array_equal(errors, given.errors):
+        if (
+            given
+            and given.errors is table.errors
+            and (errors is given.errors or np.array_equal(errors, given.errors))
+        ):
             given = replace(given, errors=errors)  # so that a large table is held once
         return replace(named(table), errors=errors, series=tuple(table.series), given=given)
 

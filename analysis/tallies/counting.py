@@ -17,16 +17,18 @@ def blocks(errors: np.ndarray, cells: int = 1 << 16) -> Iterator[np.ndarray]:
 
 
 def merge_roundoff(errors: np.ndarray, within: float = ROUNDOFF) -> np.ndarray:
-    """A copy in which a series' sorted neighbours that agree `within` that share are equal."""
-    merged = np.array(errors, dtype=float, order="C")
+    """A series' sorted neighbours that agree `within` that share become equal, in a copy."""
+    merged, start = np.ascontiguousarray(errors, float), 0
     for block in blocks(merged):
         ordered = np.sort(block, axis=1)
         with np.errstate(invalid="ignore", over="ignore"):
             gaps = np.diff(ordered, axis=1)
         close = gaps <= within * np.abs(ordered[:, :-1])
         if len(rows := np.flatnonzero((close & (gaps > 0)).any(axis=1))):
+            merged = merged.copy() if np.may_share_memory(merged, errors) else merged
             lowest = np.take_along_axis(ordered[rows], _run_starts(close[rows]), axis=1)
-            block[rows[:, None], np.argsort(block[rows], axis=1)] = lowest
+            merged[start + rows[:, None], np.argsort(block[rows], axis=1)] = lowest
+        start += len(block)
     return merged
 
 

@@ -6,6 +6,7 @@ they cost one transform of the slots where freely drawn ones cost a pass over th
 """
 
 import math
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -54,11 +55,10 @@ def sums_of_signs(n_vectors: int, seed: int, n_bundles: int) -> np.ndarray:
     return (high @ low.T).ravel().astype(float)
 
 
-def bundled(rows: np.ndarray, n_vectors: int) -> np.ndarray:
-    """Entries x bundles. Rows that outnumber the sign vectors share bundles."""
-    bundles = rows[:n_vectors].copy()
-    for start in range(n_vectors, len(rows), n_vectors):
-        more = rows[start : start + n_vectors]
+def bundled(blocks: Iterable[np.ndarray]) -> np.ndarray:
+    """Entries x bundles, from blocks of a row for each sign vector: their rows share bundles."""
+    bundles = next(blocks := iter(blocks)).copy()
+    for more in blocks:
         bundles[: len(more)] += more
     return bundles.T
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from deadheat.analysis.tallies.differences import FlipTally, MomentTally, TableT
 from deadheat.analysis.tallies.persistence import slow_units
 from deadheat.analysis.tallies.ranks import RankTally, WinTally
 from deadheat.analysis.tallies.scale import Scaled, rescale
+
+if TYPE_CHECKING:
+    from deadheat.analysis.tallies.paired import Excess
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,25 +80,18 @@ class Tallies:
 
     @cached_property
     def moments(self) -> MomentTally:
-        from deadheat.analysis.tallies.paired import pair_squares
-
-        squares = pair_squares(self._excess)
-        return MomentTally(self.table.n_series, self._excess.sum(axis=0)[None], squares[None])
+        sums, squares = self._excess.moments()
+        return MomentTally(self.table.n_series, sums[None], squares[None])
 
     def flips(self, alpha: float = 0.05, seed: int = 0) -> FlipTally:
         from deadheat.analysis.tallies.flips import ON_A_TABLE, bundled, count_vectors
 
         each = self
-        if (
-            self.clusters is not None
-        ):  # their sums, so that the overall mean is still what is tested
+        if self.clusters is not None:  # their sums, so that the overall mean is what is tested
             each = of_values(sums_by(self.clusters, self.table.weighted(self.scaled.values)))
-        size, sums, squares = (
-            count_vectors(ON_A_TABLE, alpha),
-            each.moments.sums,
-            each.moments.squares,
-        )
-        return FlipTally(self.worth, sums, squares, bundled(each._excess, size)[None], size, seed)
+        size, moments = count_vectors(ON_A_TABLE, alpha), each.moments
+        bundles = bundled(each._excess.blocks(size))[None]
+        return FlipTally(self.worth, moments.sums, moments.squares, bundles, size, seed)
 
     @property
     def worth(self) -> int:
@@ -104,10 +100,10 @@ class Tallies:
         return units.n_series if units.weights is None else round(effective_groups(units.weights))
 
     @cached_property
-    def _excess(self) -> np.ndarray:
-        from deadheat.analysis.tallies.paired import excess
+    def _excess(self) -> "Excess":
+        from deadheat.analysis.tallies.paired import Excess
 
-        return excess(self.table, self.table.weighted(self.scaled.values))
+        return Excess(self.table, self.table.weighted(self.scaled.values))
 
 
 def of_values(values: np.ndarray, weights: np.ndarray | None = None) -> Tallies:

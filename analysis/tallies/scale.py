@@ -93,10 +93,10 @@ def _refuse(table: ErrorTable, cells: np.ndarray, reason: str) -> None:
 
 def _logs(given: np.ndarray, finite: np.ndarray) -> tuple[np.ndarray, int, int]:
     """Logarithms, with the numbers of zeros replaced and of series with nothing above zero."""
+    if finite.all() and given.all():
+        return np.log(given), 0, 0
     zero = given == 0
     positive = finite & ~zero
-    if positive.all():
-        return np.log(given), 0, 0
     logs = np.log(given, out=np.zeros_like(given), where=positive)
     rows = np.flatnonzero(zero.any(axis=1))
     smallest = logs[rows].min(axis=1, keepdims=True, where=positive[rows], initial=np.inf)

@@ -142,7 +142,7 @@ class Shared:
             self.scores[None],
             leads,
             squares,
-            lambda model: bundled(units(model), size),
+            lambda model: bundled(np.split(rows := units(model), range(size, len(rows), size))),
             size,
             seed,
         )

@@ -21,7 +21,7 @@ def test_screening_changes_no_set(noise, n_series, alpha):
     values += gaps * rng.permutation(n_entries)
     values = (values.round() if noise == "rounded" else values).astype(np.float32)
     squares = np.array([((t[:, :, None] - t[:, None]) ** 2).sum(axis=0) for t in values])
-    bundles = np.array([bundled(table, IN_SIMULATION) for table in values])
+    bundles = np.array([bundled(np.split(table, [IN_SIMULATION])) for table in values])
     tally = FlipTally(n_series, values.sum(axis=1, dtype=float), squares, bundles, IN_SIMULATION, 0)
     verdict = confidence_set.judge(tally, alpha)
     np.testing.assert_array_equal(verdict.contenders, verdict.exits > alpha)
