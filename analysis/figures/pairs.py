@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import ListedColormap
-from matplotlib.image import AxesImage
 
 from deadheat.analysis.figures.rows import headline, model_grid, model_rows
 from deadheat.analysis.figures.style import COLOURS, FAINT, INK, MUTED
 from deadheat.analysis.procedures.ranking import Ranking
 from deadheat.analysis.wording import counted
+
+_DENSE = 40  # models; the marks of more go into an SVG as one picture
 
 
 def _in_order(ranking: Ranking, sort: bool) -> tuple[list[str], np.ndarray]:
@@ -49,14 +51,24 @@ def plot_matrix(ranking: Ranking, ax: Axes | None = None, sort: bool = True) -> 
 
 def _cells(
     ax: Axes, values: np.ndarray, colours: ListedColormap | str, low: float, high: float
-) -> AxesImage:
+) -> QuadMesh:
     limits = ax.get_xlim(), ax.get_ylim()
-    image = ax.imshow(values, colours, aspect="auto", interpolation="none", vmin=low, vmax=high)
     borders = np.arange(len(values) + 1) - 0.5
+    # As an image, the cells would take ten times as long to scale up.
+    mesh = ax.pcolormesh(
+        borders, borders, values, cmap=colours, vmin=low, vmax=high, rasterized=True, zorder=2
+    )
     for draw in (ax.hlines, ax.vlines):
-        draw(borders, borders[0], borders[-1], "white", linewidth=0.6)
+        draw(
+            borders,
+            borders[0],
+            borders[-1],
+            "white",
+            linewidth=0.6,
+            rasterized=len(values) > _DENSE,
+        )
     ax.set(xlim=limits[0], ylim=limits[1])
-    return image
+    return mesh
 
 
 def plot_groups(ranking: Ranking, ax: Axes | None = None) -> Axes:
@@ -118,8 +130,8 @@ def plot_pairwise(
     shares = np.where(np.eye(len(models)), np.nan, 100 * win_rates)
     reach = max(float(np.nanmax(shares)) - 50, 10)
     # The scale stops short of its darkest ends, so that the marks show on every cell.
-    image = _cells(ax, shares, "RdBu", 50 - 1.5 * reach, 50 + 1.5 * reach)
-    is_dense = len(models) > 40
+    mesh = _cells(ax, shares, "RdBu", 50 - 1.5 * reach, 50 + 1.5 * reach)
+    is_dense = len(models) > _DENSE
     style: dict[str, Any] = {
         "color": INK,
         "mew": 0.5,
@@ -129,7 +141,7 @@ def plot_pairwise(
     for marked, marker, face in ((better, "^", INK), (better.T, "v", "white")):
         rows, columns = np.nonzero(marked)
         ax.plot(columns, rows, marker, mfc=face, **style)
-    bar = ax.figure.colorbar(image, ax=ax, shrink=min(1, 22 / len(models)), anchor=(0, 1), pad=0.02)
+    bar = ax.figure.colorbar(mesh, ax=ax, shrink=min(1, 22 / len(models)), anchor=(0, 1), pad=0.02)
     bar.ax.set_ylim(50 - reach, 50 + reach)
     bar.ax.tick_params(labelsize=8, color=MUTED)
     bar.set_label("Row wins (%)", fontsize=9)

@@ -45,7 +45,6 @@ def model_rows(ax: Axes | None, names: Sequence[str], width: float = 5.6) -> Axe
     ax.set_yticks(range(len(labels)), labels, fontsize=NAME_SIZE)
     ax.set_ylim(len(labels) - 0.4, -0.6)
     ax.tick_params(axis="y", left=False, length=0)
-    ax.yaxis.set_label_coords(0, 0.5)  # placing even an empty label measures every name
     ax.spines[["top", "right", "left"]].set_visible(False)
     return ax
 

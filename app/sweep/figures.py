@@ -74,7 +74,7 @@ def _curves(slices: Slices, axis: str) -> tuple[Figure, str]:
             (handles[value],) = ax.plot(x, y, color=colour, marker=marker, markersize=4)
             ax.fill_between(x, y - band, y + band, color=colour, alpha=0.25, linewidth=0)
         _size_axis(ax, axis, sorted(rows[axis].unique()))
-        ax.set_title(label, fontsize=10, loc="left")
+        ax.set_title(label, fontsize=10, loc="left", y=1)  # a set height spares measuring the ticks
         if label.startswith("Chance"):
             ax.set_ylim(_chance_limits(points))
         tidy(ax)

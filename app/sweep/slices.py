@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from deadheat.analysis.procedures.registry import PROCEDURES
@@ -92,10 +93,10 @@ class Slices:
         return {axis: value for axis, value in cell.items() if axis not in free}
 
     def _at(self, values: dict[str, Any]) -> pd.DataFrame:
-        rows = self.table
+        chosen = np.ones(len(self.table), bool)
         for column, value in values.items():
-            rows = rows[rows[column] == value]
-        return rows
+            chosen &= (self.table[column] == value).to_numpy(bool, na_value=False)
+        return self.table[chosen]
 
     def moved(self, free: str) -> list[str]:
         """In words, where the cells along an axis stand apart from the reference cell."""
