@@ -75,7 +75,7 @@ def _fit(sample: str, mark: str) -> float:
     by_width: defaultdict[int, float] = defaultdict(float)
     for row in rows:
         if len(row) > 1:
-            cells = [_COMMA_IN_A_CELL.sub("", cell) for cell in row]
+            cells = [_COMMA_IN_A_CELL.sub("", cell) for cell in filter(_MARK.search, row)]
             by_width[len(row)] += 1 - 0.9 * sum(bool(_MARK.search(c)) for c in cells) / len(row)
     return max(by_width.values(), default=0)
 

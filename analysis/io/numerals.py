@@ -81,13 +81,15 @@ class Numerals:
 
 def numerals(column: pa.ChunkedArray) -> Numerals | None:
     """None if any cell is neither a number nor a word for `missing`."""
-    head = [cell for cell in column[:SAMPLE].to_pylist() if not is_missing(cell)]
+    head = [cell for cell in column[:SAMPLE].unique().to_pylist() if not is_missing(cell)]
     if not all(map(looks_numeric, head)):
         return None
     if not any("," in cell for cell in head) and (plain := _plain(column)):
         settled = any("." in cell and not re.match(_EITHER, cell) for cell in head)
+        if not (settled or pc.any(pc.match_substring(column, ".")).as_py()):
+            return Numerals(plain, ".,")
         if settled or not _any(column, _EITHER):
-            return Numerals(plain, "." if settled or _any(column, r"\.") else ".,")
+            return Numerals(plain, ".")
     cells = _without_missing(column)
     percent, had_spread = pc.match_substring(cells, "%"), False
     if _any(cells, r"[^-\d.,e]|\d-"):

@@ -27,9 +27,7 @@ class Standing:
 
     @cached_property
     def places(self) -> np.ndarray:
-        """Models that tie, to within round-off, share the better place."""
-        slack = ROUNDOFF * np.ptp(self.scores) + 1e-13 * np.abs(self.scores)
-        return np.sort(self.scores).searchsorted(self.scores - slack) + 1
+        return places_of(self.scores)
 
     @cached_property
     def roster(self) -> Roster:
@@ -58,6 +56,12 @@ class Standing:
         rows = np.vstack([self.places, intervals]).T.tolist()
         keys = ("place", "best_place", "worst_place")
         return {self.models[i]: dict(zip(keys, rows[i], strict=True)) for i in self.roster.order}
+
+
+def places_of(scores: np.ndarray) -> np.ndarray:
+    """The lowest is first. Scores that tie, to within round-off, share the better place."""
+    slack = ROUNDOFF * np.ptp(scores) + 1e-13 * np.abs(scores)
+    return np.sort(scores).searchsorted(scores - slack) + 1
 
 
 def sign(table: ErrorTable) -> float:

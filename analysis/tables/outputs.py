@@ -50,7 +50,7 @@ class OutputBlock:
             for lower, upper in pairs
         )
 
-    @property
+    @cached_property
     def intervals(self) -> list[float]:
         """The central intervals that it holds, in percent."""
         lower = [low for low in self.levels if 0 < low < 0.5] if self.kind == QUANTILE else []

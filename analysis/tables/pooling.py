@@ -1,5 +1,6 @@
 """The rows of a table, averaged into one for each series."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -52,6 +53,29 @@ def series_means(table: ErrorTable, series: np.ndarray, errors: np.ndarray) -> n
     with np.errstate(invalid="ignore"):
         means = totals / sums_by(series, size if is_given.all() else size * is_given)
     return means ** (1 / table.power)
+
+
+def shared_means(
+    table: ErrorTable, series: np.ndarray
+) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:
+    """For a model, series x rivals: its means and the rival's, over the rows that both have."""
+    from scipy.sparse import csr_array
+
+    is_given = (~np.isnan(table.errors)).astype(float, order="C")
+    powers = np.ascontiguousarray(np.where(is_given, table.errors, 0) ** table.power)
+    summing = csr_array((sizes(table, series), (series, np.arange(len(series)))))
+
+    def over(own: np.ndarray) -> csr_array:
+        return csr_array((summing.data * own[summing.indices], summing.indices, summing.indptr))
+
+    def means(model: int) -> tuple[np.ndarray, np.ndarray]:
+        own_rows = over(is_given[:, model])
+        totals = np.array([over(powers[:, model]) @ is_given, own_rows @ powers])
+        with np.errstate(invalid="ignore"):
+            own, rivals = (totals / (own_rows @ is_given)) ** (1 / table.power)
+        return own, rivals
+
+    return means
 
 
 def _rounds(table: ErrorTable, means: np.ndarray) -> Rounds:

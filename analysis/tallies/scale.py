@@ -73,12 +73,13 @@ def filled(table: ErrorTable, scale: str | None, place: Literal["behind", "usual
     scaled = rescale(replace(table, errors=np.where(missing, np.inf, table.errors)), scale)
     values = scaled.values
     if place == "usual":
-        own, is_given = np.where(missing, 0, values), ~missing
-        levels = np.zeros((len(own), 1))
+        own, is_given = np.where(missing, 0, values), (~missing).astype(float)
+        by_model, n_rows = own.sum(axis=0), is_given.sum(axis=0).clip(1)
+        by_row, n_models, levels = own.sum(axis=1), is_given.sum(axis=1), np.zeros(len(own))
         for _ in range(_FITTING_ROUNDS):  # least squares of a row's level plus a model's skill
-            skills = (own - levels * is_given).sum(axis=0) / is_given.sum(axis=0).clip(1)
-            levels = ((own - skills * is_given).sum(axis=1) / is_given.sum(axis=1))[:, None]
-        values = levels + skills
+            skills = (by_model - levels @ is_given) / n_rows
+            levels = (by_row - is_given @ skills) / n_models
+        values = levels[:, None] + skills
     if scaled.name == "log":
         sign = -1.0 if table.higher_is_better else 1.0
         values = sign * np.exp(sign * values)

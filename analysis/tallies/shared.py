@@ -10,7 +10,7 @@ import pandas as pd
 from deadheat.analysis.tables.errors import CLUSTER, ErrorTable
 from deadheat.analysis.tables.labels import sums_by
 from deadheat.analysis.tables.participation import rows_of
-from deadheat.analysis.tables.pooling import deviations, series_means, sizes
+from deadheat.analysis.tables.pooling import deviations, shared_means, sizes
 from deadheat.analysis.tallies.counting import ROUNDOFF
 from deadheat.analysis.tallies.differences import SharedFlips
 from deadheat.analysis.tallies.persistence import slow_units
@@ -42,11 +42,17 @@ class Shared:
         errors = self._rows[0].errors
         return errors[:, [model]] + 0 * errors, errors + 0 * errors[:, [model]]
 
-    def _means(self, errors: np.ndarray) -> np.ndarray:
-        rows, series = self._rows
-        if len(series) == self.tallies.table.n_series:
-            return errors[np.argsort(series)]
-        return series_means(rows, series, errors)
+    def _means(self, model: int) -> tuple[np.ndarray, np.ndarray]:
+        """Series x rivals: the means of `_both`."""
+        series = self._rows[1]
+        if len(series) > self.tallies.table.n_series:
+            return self._over_rows(model)
+        (own, rivals), order = self._both(model), np.argsort(series)
+        return own[order], rivals[order]
+
+    @cached_property
+    def _over_rows(self) -> Callable[[int], tuple[np.ndarray, np.ndarray]]:
+        return shared_means(*self._rows)
 
     def _on_the_scale(self, means: np.ndarray) -> np.ndarray:
         if self.tallies.scaled.name != "log":
@@ -64,7 +70,7 @@ class Shared:
         """Series x rivals: the model's excess on the scale, or 0, and whether the two meet."""
         if model in self._kept:
             return self._kept[model]
-        own, rivals = map(self._means, self._both(model))
+        own, rivals = self._means(model)
         differs = np.abs(own - rivals) > ROUNDOFF * np.abs(own)
         excess = np.where(differs, self._on_the_scale(own) - self._on_the_scale(rivals), 0)
         if own.size * own.shape[1] <= _CELLS_KEPT:
@@ -163,8 +169,7 @@ class Shared:
         when = np.unique(table.rounds().when, return_inverse=True)[1]
         weights = table.weighted(np.ones((table.n_series, 1)))[series]
 
-        def moves(errors: np.ndarray) -> np.ndarray:
-            means = self._means(errors)
+        def moves(errors: np.ndarray, means: np.ndarray) -> np.ndarray:
             moved = deviations(rows, series, errors, means)
             return moved / np.abs(means[series]) if self.tallies.scaled.name == "log" else moved
 
@@ -173,7 +178,8 @@ class Shared:
             size = sizes(rows, series)[:, None] * ~np.isnan(own)
             with np.errstate(divide="ignore", invalid="ignore"):
                 parts = self.differences(model)[0][series] * size / sums_by(series, size)[series]
-                moved = np.nan_to_num(moves(own), nan=0) - np.nan_to_num(moves(rivals), nan=0)
+                mine, theirs = map(moves, (own, rivals), self._means(model))
+                moved = np.nan_to_num(mine, nan=0) - np.nan_to_num(theirs, nan=0)
             totals = sums_by(when, weights * (np.nan_to_num(parts) + moved))
             return slow_units(totals, by_round) if len(by_round) > 1 else totals.sum(axis=0)[None]
 

@@ -1,8 +1,10 @@
 """A comparison's standings round by round."""
 
+import numpy as np
 import pandas as pd
 
 from deadheat.analysis.exceptions import InputError
+from deadheat.analysis.procedures.standings import places_of
 from deadheat.analysis.rules.so_far import tables_so_far
 from deadheat.app.compare.judged import JudgedTable
 
@@ -23,12 +25,12 @@ def places_by_round(result: JudgedTable) -> pd.DataFrame | None:
     for name, table in tables_so_far(result.data, rounds, rules):
         if table.n_series and table.n_models > 1:
             so_far = JudgedTable(table, rules)
-            scores[name] = pd.Series(_measure(so_far), list(table.models)).rank(method="min")
+            scores[name] = pd.Series(places_of(_measure(so_far)), list(table.models), float)
     places = pd.DataFrame(scores).reindex(result.standing.roster.names()).rename_axis("model")
     return places if places.shape[1] > 1 else None
 
 
-def _measure(table: JudgedTable) -> object:
+def _measure(table: JudgedTable) -> np.ndarray:
     if table.is_by_rank:
         return table.means["mean_rank"]
     return table.shared.scores if table.shared else table.data.mean(table.scaled.values)
