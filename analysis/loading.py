@@ -21,7 +21,7 @@ from deadheat.analysis.io.formats.known import with_schemas
 from deadheat.analysis.io.frame import Frame
 from deadheat.analysis.io.joining import join
 from deadheat.analysis.io.panels import Gaps
-from deadheat.analysis.io.schema import Schema
+from deadheat.analysis.io.schema import Schema, notes_after_using
 from deadheat.analysis.io.series import open_series, read_history, read_series
 from deadheat.analysis.io.sources import Source, open_frame
 from deadheat.analysis.io.workers import History, read_workers
@@ -90,6 +90,7 @@ def _sliced(given: "_Given", options: ReadOptions) -> Sliced:
         return Sliced(name, rules.apply_to_windows(found.windows, ignored), {})
     table = found if isinstance(found, ErrorTable) else found.table()
     whole = rules.apply(table, ignored)
+    whole = replace(whole, notes=tuple(notes_after_using(whole.cluster, whole.notes)))
     whole = whole.noting(*(note for column in options.by for note in unlabelled(table, column)))
 
     def of_slice(part: ErrorTable) -> Loaded | str:

@@ -27,6 +27,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}"
 
 
+def by_remark(remarks: Iterable[tuple[str, str]]) -> list[str]:
+    """From names and what is said of each. Names with the same remark share it."""
+    names: dict[str, list[str]] = {}
+    for name, remark in remarks:
+        names.setdefault(remark, []).append(name)
+    return [f"{listing(alike)} {remark}" for remark, alike in names.items()]
+
+
 _SHOWN = 5
 
 

@@ -3,10 +3,12 @@
 import base64
 import os
 import subprocess
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 import deadheat
 
@@ -136,6 +138,24 @@ def test_show_takes_the_focus_to_its_result_and_back(driver, narrow):
     headline = find("main > .controls button")
     headline.send_keys(ENTER)
     assert find("#verdict").text != before
+
+
+def test_the_headline_shows_the_series_that_it_would_drop(narrow, pages):
+    find, dropped = narrow("audit"), pages[1]["audit"].verdict["overturn"]["series"]
+    find("main > details summary").send_keys(ENTER)
+    assert find("main > details").text.splitlines()[1].split(", ") == dropped
+
+
+@pytest.mark.parametrize("driver", ["chromium"], indirect=True)  # only it can switch the mode on
+def test_high_contrast_keeps_the_audits_intervals(driver, pages):
+    forced = [{"name": "forced-colors", "value": "active"}]
+    driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": forced})
+    driver.get((pages[0] / "audit/report.html").as_uri())
+    assert driver.execute_script("return matchMedia('(forced-colors: active)').matches")
+    cells = [driver.find_element("css selector", f"#ranking .{c}") for c in ("axis", "lanes")]
+    images = [Image.open(BytesIO(cell.screenshot_as_png)).convert("L") for cell in cells]
+    driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": []})
+    assert all(np.ptp(np.asarray(image)) > 200 for image in images)
 
 
 def printed(driver, path, *command):

@@ -45,13 +45,14 @@ def images(figure: Figure) -> dict[str, bytes]:
         # The SVG keeps its text as text, so a browser shows the letters that this font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.set_dpi(_DPI)
+        canvas = FigureCanvasAgg(figure)  # first, so that the layout's text is measured only once
         for axis in (axis for ax in figure.axes for axis in (ax.xaxis, ax.yaxis)):
             if not axis.get_label_text():  # placing even an empty label measures every tick
                 axis.set_label_coords(0, 0)
         if layout := figure.get_layout_engine():  # solved once, rather than for each format
             layout.execute(figure)
             figure.set_layout_engine(None)
-        (canvas := FigureCanvasAgg(figure)).draw()
+        canvas.draw()
         pixels = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         packed = pool.submit(pixels.save, png, "png", dpi=(_DPI, _DPI), compress_level=3)
         figure.savefig(svg, format="svg", dpi=_DPI, metadata={"Date": None})

@@ -47,13 +47,13 @@ def with_actuals(frame: Frame, truth: Frame, options: ReadOptions) -> Frame:
         places = pd.Index(theirs[rows]).get_indexer(own)
         if (places < 0).all():
             first = ", ".join(f"{column} {frame.labels(column).iloc[0]}" for column, _ in pairs)
-            raise InputError(f"it has the actual of no forecast. The first is for {first}.")
+            raise InputError(f"no row matches a forecast. The first forecast is for {first}.")
     actual = np.append(given[rows], "" if are_labels else np.nan)[places]
     replaced = [c for c in frame if key(c) in (*names.ACTUAL, key(options.actual_col or "y"))]
     matched = listing(dict.fromkeys(column for _, column in pairs))
     source = truth.path.name if truth.path else "the table given"
-    note = f"Actuals are the {value} of {source}, matched by {matched}."
     name = options.actual_col or ("observed" if frame.handled else "y")
+    note = f"The actuals ({name}) are the column {value} of {source}, matched by {matched}."
     column = pd.array(actual, "string[pyarrow]") if are_labels else actual
     return frame.changed({}, replaced).changed({name: column}).noting(note)
 

@@ -4,7 +4,7 @@ A role comes from a flag, else from a known format, else from a reserved name. N
 question about a role. They never settle one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -129,6 +129,15 @@ def merged_notes(notes: Iterable[str]) -> tuple[str, ...]:
     unused = {column for note in distinct if isinstance(note, _LeftOut) for column in note.columns}
     others = [note for note in distinct if not isinstance(note, _LeftOut)]
     return (*others, *[_LeftOut(sorted(unused))] * bool(unused))
+
+
+def notes_after_using(column: str | None, notes: Iterable[str]) -> Iterator[str]:
+    """The notes, which no longer call `column` left out."""
+    for note in notes:
+        if not isinstance(note, _LeftOut):
+            yield note
+        elif others := [other for other in note.columns if other != column]:
+            yield _LeftOut(others)
 
 
 def _holds_periods(frame: Frame, column: str) -> bool:

@@ -112,6 +112,6 @@ def _describe_gaps(actuals: np.ndarray, forecasts: np.ndarray) -> list[str]:
         "Forecasts missing, for which the worker gets no weight": absent.sum(),
         "Epochs with no forecast at all": absent.all(axis=1).sum(),
         "Epochs with no actual, which are combined but not scored": np.isnan(actuals).sum(),
-        "Exact forecasts, learnt from as half the epoch's smallest other loss": exact.sum(),
+        "Exact forecasts, which train as half the epoch's smallest other loss": exact.sum(),
     }
     return [f"{what}: {count:,}." for what, count in counts.items() if count]

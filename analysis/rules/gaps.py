@@ -9,7 +9,7 @@ from deadheat.analysis.rules.entries import baseline_for
 from deadheat.analysis.tables.errors import ErrorTable
 from deadheat.analysis.tables.labels import encode, sums_by
 from deadheat.analysis.tallies.scale import filled
-from deadheat.analysis.wording import counted, listing
+from deadheat.analysis.wording import by_remark, counted, listing
 
 
 def settle_missing(table: ErrorTable, choice: str | None, scale: str | None = None) -> ErrorTable:
@@ -94,9 +94,9 @@ def _renamings(table: ErrorTable, missing: np.ndarray) -> list[Choice]:
 
 def name_cells(table: ErrorTable, marked: np.ndarray) -> str:
     columns = np.flatnonzero(marked.any(axis=0))
-    named = [
-        f"{table.models[c]} on {listing(dict.fromkeys(table.units[marked[:, c]]), 4)}"
+    named = by_remark(
+        (table.models[c], f"on {listing(dict.fromkeys(table.units[marked[:, c]]), 4)}")
         for c in columns[:8]
-    ]
+    )
     rest = [f"and more for {counted(len(columns) - 8, 'other model')}"] * (len(columns) > 8)
     return "; ".join(named + rest)

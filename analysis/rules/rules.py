@@ -90,8 +90,8 @@ class Rules(Options):
         table = replace(pooled(table), given=given)
         if table.weights is not None:
             table = table.noting(
-                "Series count by their weights, which leave the worth of "
-                f"{effective_groups(table.weights):,.1f} equal ones."
+                "Series count by their weights, so they hold as much evidence as "
+                f"{effective_groups(table.weights):,.1f} equally weighted ones."
             )
         return clipped(table, *self.clip) if self.clip and table.n_series else table
 

@@ -38,7 +38,8 @@ def unlabelled(table: ErrorTable, column: str) -> list[str]:
         return []
     series = dict.fromkeys(table.units[blank])
     return [
-        f"In no slice, for want of a {column}: {counted(len(series), 'series')}: {listing(series)}."
+        f"No {column} is given for {counted(len(series), 'series')}, which no slice holds: "
+        f"{listing(series)}."
     ]
 
 

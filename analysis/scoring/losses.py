@@ -99,7 +99,7 @@ def _points(rows: Forecasts, options: ReadOptions) -> Forecasts:
     sources = {MEDIAN: "medians", MEAN: "means", SAMPLE: "medians of the samples"}
     taken = {sources.get(b.kind, "medians" if b.point is None else own) for b in blocks}
     hint = " --metric wis judges the quantiles." * (own in taken)
-    note = f"The metric is one of points, so it takes the {listing(sorted(taken))}.{hint}"
+    note = f"The metric scores point forecasts, so it takes the {listing(sorted(taken))}.{hint}"
     return replace(rows, models=points).noting(note, *notes)
 
 

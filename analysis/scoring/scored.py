@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ from deadheat.analysis.tables.pooling import pooled
 from deadheat.analysis.tables.rounds import Rounds
 from deadheat.analysis.tables.rows import run_starts
 from deadheat.analysis.tallies.persistence import span
-from deadheat.analysis.wording import counted, list_some, printable
+from deadheat.analysis.wording import by_remark, counted, list_some, printable
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +131,7 @@ class Scored:
     def windows(self) -> WindowLosses:
         """What to test when there is only one series."""
         errors, found = self.errors.iloc[0], window_losses(self.rows, self.metric)
-        spells = "Where a model stays ahead in spells, its windows count as fewer."
+        spells = "A lead that comes in long spells is weaker evidence, which the tests allow for."
         cells = pd.DataFrame(
             {name: each[0] for name, each in self._calibration.items()}, errors.index
         )
@@ -247,9 +248,10 @@ def _rows_to_score(
 
 
 def _absent_forecasts(rows: Forecasts, incomplete: np.ndarray) -> tuple[str, ...]:
-    def describe(model: int) -> str:
-        name, forecasts = list(rows.models.items())[model]
-        return f"{name} (first for {rows.describe(int(np.isfinite(forecasts).argmin()))})"
-
-    listed = list_some(np.flatnonzero(incomplete), describe)
-    return (f"Forecasts are missing or infinite: {listed}.",) if listed else ()
+    models = [*compress(rows.models.items(), incomplete)]
+    named = by_remark(
+        (name, f"(first for {printable(rows.describe(int(np.isfinite(forecasts).argmin())))})")
+        for name, forecasts in models[:8]
+    )
+    rest = [f"and {counted(len(models) - 8, 'other model')}"] * (len(models) > 8)
+    return (f"Forecasts are missing or infinite: {'; '.join(named + rest)}.",) if named else ()

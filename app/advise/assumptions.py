@@ -120,7 +120,7 @@ def assumptions(advice: Structure, for_entrants: bool = False) -> list[str]:
     """Entrants are not shown how the pilot was read, which may name its models and series."""
     plan = advice.answer.plan
     scaled = (
-        " Fewer series are drawn, with a wider gap of equal power."
+        " To save time they have fewer series, and a wider gap that gives the same power."
         if stand_in(plan).n_series < plan.n_series
         else ""
     )

@@ -79,7 +79,7 @@ def _larger_clusters(advice: Structure) -> str | None:
     worth = 2 * clusters.design_effect() / clusters.design_effect(2 * size) - 1
     return (
         f"Doubling the series from each source, from {size:,} to {2 * size:,}, is worth "
-        f"{worth:.0%} more sources, where as many series from new sources would add 100%."
+        f"{worth:.0%} more sources. Taken from new sources, they would be worth 100% more."
     )
 
 

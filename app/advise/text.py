@@ -121,8 +121,8 @@ def _more_windows(advice: Sizing) -> str | None:
     worth = advice.plan.variance(asked) / advice.plan.variance(2 * asked) - 1
     verdict = "Either will do." if worth > 0.9 else "If both cost alike, add series."
     return (
-        f"Doubling the windows from {asked} to {2 * asked} is worth {worth:.0%} more series, where "
-        f"as many forecasts on new series would add 100%. {verdict}"
+        f"Doubling the windows from {asked} to {2 * asked} is worth {worth:.0%} more series. Spent "
+        f"on new series, the same forecasts would be worth 100% more. {verdict}"
     )
 
 

@@ -245,6 +245,10 @@ class Audit(Report):
             audit=self,
             about=about(self.inputs, found.table.metric, self.of_verdict.judged.rules),
             upset=upset,
+            dropped={
+                "of the verdict": self.of_verdict.overturning_series,
+                "by mean rank": self.overturning_series,
+            },
             fewest_hopeless=found.fewest_hopeless,
             alpha=field.alpha,
             most_hopeless=MOST_HOPELESS,

@@ -33,6 +33,10 @@ class VerdictAudit:
     def by_series(self) -> Overturn | None:
         return series_to_overturn(self._values)
 
+    @property
+    def overturning_series(self) -> list[str]:
+        return [*self.judged.data.series_at([*self.by_series.series])] if self.by_series else []
+
     @cached_property
     def by_clusters(self) -> Overturn | None:
         clusters = self.judged.tallies.clusters
@@ -83,10 +87,7 @@ class VerdictAudit:
             "series_to_overturn": series and len(series.series),
             "clusters_to_overturn": self.by_clusters and len(self.by_clusters.series),
             "overturn": series
-            and {
-                "leader": data.models[series.leader],
-                "series": [*data.series_at([*series.series])],
-            },
+            and {"leader": data.models[series.leader], "series": self.overturning_series},
             "groupings": self.contenders_by_grouping,
             "subsets": {
                 data.models[rival]: {"count": len(s.series), "at_most": s.at_most, "exact": s.exact}

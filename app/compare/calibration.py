@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 _COVERAGE_KEY = (
     "The percent of actuals inside each central interval, over a model's own forecasts. It should "
-    "be near the interval's own, and ranks nobody."
+    "be near the column's heading. It plays no part in the ranking."
 )
 _PARTS_KEY = (
-    "The score over a model's own forecasts: for the width of its intervals, and for lying above "
-    "or below the actual. Models with gaps are not alike in it."
+    "The score, split into penalties for wide intervals and for forecasts above or below the "
+    "actual. A model with gaps is scored on fewer forecasts than its rivals."
 )
 
 

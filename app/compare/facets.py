@@ -113,10 +113,9 @@ class Facets:
     def key(self) -> str:
         count = len(self._standings)
         return (
-            f"Who may be best where. Each of these {count:,} verdicts is corrected for its number "
-            "of "
-            "models, and not for the other verdicts. The sentence on whether the winner depends on "
-            f"the choice is corrected for both: it takes each at alpha over {count:,}."
+            f"Who may be best where. Each of these {count:,} verdicts is tested as if it were the "
+            "only one, so some may differ by chance. The sentence on whether the winner depends on "
+            f"the choice allows for that, by dividing alpha by {count:,}."
         )
 
     @cached_property

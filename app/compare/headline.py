@@ -61,7 +61,8 @@ def units(result: JudgedTable) -> str:
     claim, data = result.claim, result.data
     if claim.across == "rounds":
         return f"{claim.n_units:,} of the same {data.n_series:,} series"
-    clusters = f", in {claim.n_units:,} clusters by {data.cluster}" if data.cluster else ""
+    by = f" by {data.cluster}" * (data.cluster != "cluster")
+    clusters = f", in {claim.n_units:,} clusters{by}" if data.cluster else ""
     return f"{data.n_series:,}{clusters}"
 
 

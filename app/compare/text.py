@@ -77,7 +77,7 @@ def _if_filled(result: JudgedTable) -> list[str]:
     rules = result.rules.but(missing="baseline" if baseline else "worst", baseline=None)
     table = rules.tidied(rules.close(replace(given, baseline=baseline)))
     filled = JudgedTable(with_the_same(table, data), rules.but(across=result.claim.across)).standing
-    how = f"held {baseline}'s results" if baseline else "ranked last, for want of a whole baseline"
+    how = f"held {baseline}'s results" if baseline else "were ranked last"
     leaders, kept = listing(filled.leaders, 3), filled.contenders
     lead = (
         f"{leaders} would still lead"
@@ -92,7 +92,7 @@ def _if_filled(result: JudgedTable) -> list[str]:
             if len(kept) == 1
             else f"with {counted(len(kept), 'contender')}: {listing(kept)}"
         )
-    return [f"Skipping hard series can pay. If the gaps {how}, {lead}, {among}."]
+    return [f"A model could gain by skipping hard series. If the gaps {how}, {lead}, {among}."]
 
 
 def can_claim(result: JudgedTable, procedure: str) -> bool:
@@ -177,14 +177,14 @@ def notes(result: JudgedTable) -> list[str]:
     scope = []
     if result.data.cluster:
         scope.append(
-            "Clusters change the uncertainty and no score. Tests other than the confidence set, "
-            "and the figures of ranks, take each cluster's mean. --cluster none ignores them."
+            "Clusters change the uncertainty, not the scores. The figures of ranks, and every test "
+            "but the confidence set, take each cluster's mean. --cluster none ignores them."
         )
     if result.shared:
         scope.append(
-            "Means are over a model's own results, so models with gaps are not alike in them. A "
-            "mean rank is one plus each rival's rate of winning. Friedman's and Nemenyi's tests "
-            "need a whole table, and are left out."
+            "Each mean covers only the results that its model has, so gaps make means hard to "
+            "compare. A mean rank is one plus each rival's rate of winning. Friedman's and "
+            "Nemenyi's tests need a whole table, and are left out."
         )
     if result.claim.across == "rounds":
         scope.append("Only the confidence set and the places are across rounds.")

@@ -48,7 +48,7 @@ def views(
         groups, named = result.groups(procedure), title(procedure)
         if groups and len(groups) <= MOST_GROUPS_DRAWN:
             draw = partial(plot_sets, result.ranking.roster.names(), groups, named)
-            caption = f"{named} groups, by mean rank. A group is its dots, and may skip a model."
+            caption = f"{named} groups, by mean rank. A group holds only the models with a dot."
             found[f"{procedure}-groups"] = View(draw, caption)
     return found
 

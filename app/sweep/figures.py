@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
+from matplotlib.ticker import EngFormatter, NullLocator
 
 from deadheat.analysis.figures.style import COLOURS, MARKERS, images, new_figure, plain, tidy
 from deadheat.app.sweep.slices import LABELS, SIZES, Slices, amount
@@ -35,6 +35,14 @@ def _titled(title: str, width: float, height: float) -> Figure:
     figure = new_figure(width, height)
     figure.suptitle(plain(fill(title, int(width * 10))), fontsize=11, x=0.01, ha="left")
     return figure
+
+
+def _set_margins(figure: Figure, legend_lines: int) -> None:
+    """By counting lines of text. Solving for the layout would take an eighth of the time."""
+    height, title_lines = figure.get_figheight(), figure.get_suptitle().count("\n") + 1
+    top, bottom = 0.42 + 0.19 * title_lines, 0.62 + 0.21 * legend_lines  # in inches
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(0.07, bottom / height, 0.965, 1 - top / height, 0.22, 0.42)
 
 
 def _size_axis(ax: Axes, axis: str, values: list) -> None:
@@ -77,10 +85,13 @@ def _curves(slices: Slices, axis: str) -> tuple[Figure, str]:
         ax.set_title(label, fontsize=10, loc="left", y=1)  # a set height spares measuring the ticks
         if label.startswith("Chance"):
             ax.set_ylim(_chance_limits(points))
+        if measure == "evaluations":  # too many digits for the margin
+            ax.yaxis.set_major_formatter(EngFormatter(sep=""))
         tidy(ax)
     names = [plain(fill(amount(hue, value), 38)) for value in handles]
     columns = 4 if max(map(len, names)) < 16 else 2
-    figure.legend(handles.values(), names, loc="outside lower center", ncols=columns, frameon=False)
+    figure.legend(handles.values(), names, loc="lower center", ncols=columns, frameon=False)
+    _set_margins(figure, -(-len(names) // columns) * max(name.count("\n") + 1 for name in names))
     held = slices.describe(axis, hue)
     return figure, f"Held fixed: {held}. Bands span {_BAND} Monte Carlo standard errors each way."
 

@@ -183,6 +183,24 @@ def test_skipping_hard_series_shows_when_the_gaps_are_filled():
     assert any("held naive's results, the lead would pass to honest" in s for s in result.sentences)
 
 
+def test_models_with_the_same_gaps_are_named_together():
+    table = errors()
+    table.iloc[:2, :2] = np.nan
+    first, second = table.index[:2]
+    notes = deadheat.compare(table, missing="worst").notes
+    assert (
+        f"--missing worst ranked 4 missing results last: m0 and m1 on {first} and {second}."
+        in notes
+    )
+
+
+def test_the_column_that_gives_the_clusters_is_not_called_left_out():
+    table = errors(60).assign(shop=[f"shop {i // 3}" for i in range(60)], kind="a")
+    result = deadheat.compare(table)
+    assert "20 clusters by shop" in result.sentences[0]
+    assert "Columns left out: kind." in result.notes
+
+
 def test_two_models_with_nothing_in_common_are_named():
     table = errors()
     table.iloc[:15, 0] = table.iloc[15:, 1] = np.nan

@@ -155,7 +155,7 @@ def test_actuals_serve_point_forecasts_and_codes_without_their_zeros():
         (TRUTH.query("location == 'region01'").drop(columns="location"), "no column location"),
         (TRUTH.drop(columns="target_end_date"), "cannot be matched"),
         (pd.concat([TRUTH, TRUTH[:1].assign(observed=1)]), "different actuals for location"),
-        (TRUTH.assign(location="elsewhere"), "actual of no forecast"),
+        (TRUTH.assign(location="elsewhere"), "no row matches a forecast"),
         (TRUTH.query("location != 'region03'"), "no actual to score in 1 series: region03"),
         (None, "--actuals"),
     ],

@@ -165,3 +165,19 @@ def test_any_runs_merge_into_a_report(studies):
         files = report_files(rows)
     assert len(pd.read_csv(BytesIO(files["results.csv"]))) == len(rows)
     assert b"<img" in files["report.html"] and b"nan" not in files["report.html"].split()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"n_models": [3, 4, 5, 6, 7], "n_series": [20, 30]},
+        {"n_models": 3, "n_series": [100, 1_000_000], "format": "stages", "gap": 0},
+        {"n_series": [20, 30], "n_models": 3, "population": ["heavy_tails", "unequal_noise"]},
+    ],
+)
+def test_the_parts_of_a_figure_of_curves_fit_and_do_not_overlap(settings):
+    results = deadheat.sweep(**settings, n_padding=0, replications=16)
+    figure, _ = figures._curves(Slices(results), "n_series")
+    boxes = [part.get_tightbbox() for part in (*figure.axes, *figure.legends, *figure.texts)]
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
