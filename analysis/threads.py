@@ -4,10 +4,21 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import cached_property
 from typing import TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+
+class UnlockedProperty(cached_property[Result]):
+    """A `cached_property` for what threads compute side by side.
+
+    Python 3.11's has one lock for all instances, so the threads would take turns.
+    """
+
+    lock = property(lambda _: nullcontext(), lambda *_: None)
 
 
 def available_cores() -> int:

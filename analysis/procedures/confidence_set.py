@@ -6,7 +6,6 @@ test of that pair alone, which needs no correction for their number (Gutmann and
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.procedures.verdicts import Survivors
 from deadheat.analysis.tallies import flips
 from deadheat.analysis.tallies.differences import FlipTally, SharedFlips
+from deadheat.analysis.threads import UnlockedProperty
 from deadheat.analysis.wording import level, listing
 
 
@@ -29,12 +29,12 @@ class SetVerdict(Survivors):
     alpha: float
     guard: flip_tests.Guard
 
-    @cached_property
+    @UnlockedProperty
     def exits(self) -> np.ndarray:
         """Batch x entries: the smallest alpha at which each entry would drop out."""
         return self._p_values(0.0)
 
-    @cached_property
+    @UnlockedProperty
     def contenders(self) -> np.ndarray:
         is_alone = len(self.scores) == 1  # a real table, whose p-values will be shown too
         return (self.exits if is_alone else self._p_values(self.alpha)) > self.alpha

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from deadheat.analysis.procedures.groups import MOST_GROUPS, maximal_groups
 from deadheat.analysis.procedures.roster import Roster
 from deadheat.analysis.procedures.verdicts import Verdict
 from deadheat.analysis.tallies.differences import batch_last
+from deadheat.analysis.threads import UnlockedProperty
 from deadheat.analysis.wording import counted
 
 
@@ -103,7 +104,7 @@ class PairwiseVerdict(Verdict):
     evidence: np.ndarray
     tail: Callable[[np.ndarray], np.ndarray]
 
-    @cached_property
+    @UnlockedProperty
     def contenders(self) -> np.ndarray:
         """Those that a leader does not beat; against a control, those that nobody beats."""
         pairs, scores = self.pairs, batch_last(self.scores)

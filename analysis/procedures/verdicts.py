@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from deadheat.analysis.procedures.roster import Roster
+from deadheat.analysis.threads import UnlockedProperty
 from deadheat.analysis.wording import counted, listing
 
 
@@ -98,7 +98,7 @@ class DistanceVerdict(Verdict):
 
     distance: float
 
-    @cached_property
+    @UnlockedProperty
     def contenders(self) -> np.ndarray:
         return self.scores <= self.scores.min(axis=1, keepdims=True) + self.distance
 

@@ -1,12 +1,17 @@
 import os
 import subprocess
 import sys
+import threading
 import tracemalloc
+from functools import partial
 
 import pandas as pd
 import pytest
 
 import deadheat
+from deadheat.analysis.procedures.confidence_set import SetVerdict
+from deadheat.analysis.threads import on_threads
+from deadheat.app.sweep.request import compose_sweep
 from deadheat.simulate import batches
 
 
@@ -66,3 +71,20 @@ print(deadheat.sweep(**{settings}).to_csv(), end="")
     run = subprocess.run([sys.executable, "-c", script], env=apart, capture_output=True, text=True)
     assert run.stdout == deadheat.sweep(**settings).to_csv(), run.stderr
     assert run.stderr.count("Compiling") == 1
+
+
+def test_two_threads_find_their_confidence_sets_at_once(monkeypatch):
+    """Each waits for the other, which it could not do if they took turns."""
+    both, find = threading.Barrier(2, timeout=20), SetVerdict._p_values
+
+    def together(verdict, alpha):
+        both.wait()
+        return find(verdict, alpha)
+
+    monkeypatch.setattr(SetVerdict, "_p_values", together)
+    settings = ("n_models=3", "n_series=20", "n_padding=0", "procedures=confidence_set")
+    [design] = compose_sweep(settings, {}).designs.values()
+    first, second = (
+        sums for _, sums in on_threads(partial(batches.simulate, design), [range(16)] * 2, 2)
+    )
+    assert first.any() and (first == second).all()
