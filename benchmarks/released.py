@@ -68,7 +68,11 @@ def main():
         for job in given.jobs:
             for sizes in SETS if job == "set" else ():
                 command = ("-c", SET, *map(str, sizes))
-                old, new = (float(subprocess.check_output([p, *command])) for p in pythons)
+                rounds = [
+                    [float(subprocess.check_output([p, *command])) for p in pythons]
+                    for _ in range(given.rounds)
+                ]
+                old, new = np.min(rounds, axis=0)
                 print(
                     f"set at {sizes[0]} x {sizes[1]}: {old:.1f} to {new:.1f} ns, {old / new:.1f}x"
                 )

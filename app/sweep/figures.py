@@ -76,13 +76,15 @@ def _curves(slices: Slices, axis: str) -> tuple[Figure, str]:
     for position, measure in enumerate(measures):
         ax = figure.add_subplot((len(measures) + 1) // 2, 2, position + 1)
         points, label = slices.panel(measure, axis, hue)
+        ordered = points.sort_values(axis)
+        numbers = ordered[[axis, "estimate", "mcse"]].to_numpy(float)
         for value, colour, marker in zip(lines, COLOURS, MARKERS, strict=False):
-            line = points[points[hue] == value].sort_values(axis)
-            x, y, band = line[axis], line["estimate"], _BAND * line["mcse"]
+            x, y, band = numbers[ordered[hue].isin([value])].T * [[1], [1], [_BAND]]
             (handles[value],) = ax.plot(x, y, color=colour, marker=marker, markersize=4)
             ax.fill_between(x, y - band, y + band, color=colour, alpha=0.25, linewidth=0)
         _size_axis(ax, axis, sorted(rows[axis].unique()))
-        ax.set_title(label, fontsize=10, loc="left", y=1)  # a set height spares measuring the ticks
+        ax.set_title(label, fontsize=10, loc="left", y=1)  # set heights spare measuring the ticks
+        ax.xaxis.set_label_coords(0.5, -0.14)
         if label.startswith("Chance"):
             ax.set_ylim(_chance_limits(points))
         if measure == "evaluations":  # too many digits for the margin
