@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from deadheat.analysis.exceptions import InputError
+from deadheat.analysis.memory import keep_freed_memory
 from deadheat.analysis.questions import Ambiguity
 from deadheat.app.flags import Grouped
 
@@ -61,6 +62,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     # Imports make most of a command's objects; searching them for garbage costs a quarter of it.
     gc.set_threshold(600_000)
+    keep_freed_memory()
     if isinstance(sys.stdout, TextIOWrapper):  # a redirected one may have a narrow code page
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from deadheat.analysis.memory import keep_freed_memory
 from deadheat.analysis.tallies.flips import IN_SIMULATION
 from deadheat.simulate.engine import differences, ranks, wins
 from deadheat.simulate.populations.scenario import Cell, Scenario
@@ -98,5 +99,6 @@ def tallies(
 
     Of two cells with the same entries, one that is a corner of the other comes first.
     """
+    keep_freed_memory()
     for fitted, lot in scenario.fitted(cells, COUNTERS[kind].sums):
         yield from COUNTERS[kind].count(fitted, lot, seed, replications)
