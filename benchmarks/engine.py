@@ -102,7 +102,7 @@ def start_up():
 if __name__ == "__main__":
     print("Time per simulated error, on one thread")
     if "--more" in sys.argv:
-        for k, n in [(2, 20), (10, 333), (30, 111), (61, 10_000), (500, 200), (1500, 100)]:
+        for k, n in [(2, 20), (10, 333), (30, 111), (61, 10_000), (500, 200), (1000, 100)]:
             race(f"{k} x {n}", n_models=k, n_series=n)
         for k, n in [(5, 100), (61, 1000), (300, 100)]:
             race(f"m3_like {k} x {n}", "m3_like", n_models=k, n_series=n)
