@@ -31,10 +31,10 @@ def available_cores() -> int:
 def on_threads(
     work: Callable[[Task], Result], tasks: Iterable[Task], threads: int
 ) -> Iterator[tuple[Task, Result]]:
-    """Each task with its result, in order. Only a few are held at once, however many there are."""
-    if threads == 1:
-        yield from ((task, work(task)) for task in tasks)
-        return
+    """Each task with its result, in order. Only a few are held at once, however many there are.
+
+    Even one thread is not the caller's, which stays free to answer Ctrl-C while a kernel runs.
+    """
     pool = ThreadPoolExecutor(threads)
     running: deque[tuple[Task, Future[Result]]] = deque()
     try:

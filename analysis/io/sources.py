@@ -22,7 +22,7 @@ from deadheat.analysis.exceptions import InputError
 from deadheat.analysis.io import names
 from deadheat.analysis.io.formats import tsf
 from deadheat.analysis.io.frame import Frame, as_text
-from deadheat.analysis.io.numerals import decimal_mark, numerals
+from deadheat.analysis.io.numerals import Numerals, decimal_mark, numerals
 from deadheat.analysis.options import ReadOptions
 from deadheat.analysis.paths import user_path
 from deadheat.analysis.spelling import identity, key
@@ -228,8 +228,15 @@ def _with_numbers(frame: Frame, delimiter: str, options: ReadOptions) -> Frame:
             columns[name] = cells if key(name) in typed else _as_floats(cells)
         elif key(name) not in typed:
             texts.append(name)
-    threads = available_cores() if len(frame) > _ROWS_WORTH_THREADS else 1
-    for name, parsed in on_threads(lambda name: numerals(as_text(columns[name])), texts, threads):
+
+    def parse(name: str) -> Numerals | None:
+        return numerals(as_text(columns[name]))
+
+    if len(frame) > _ROWS_WORTH_THREADS:
+        parsed_columns = on_threads(parse, texts, available_cores())
+    else:
+        parsed_columns = ((name, parse(name)) for name in texts)
+    for name, parsed in parsed_columns:
         if parsed and (mark is None or mark in parsed.marks):
             found[name], columns[name] = parsed, None
     mark = mark or decimal_mark(found, delimiter)
