@@ -35,6 +35,15 @@ def by_remark(remarks: Iterable[tuple[str, str]]) -> list[str]:
     return [f"{listing(alike)} {remark}" for remark, alike in names.items()]
 
 
+MODELS_NAMED = 8
+
+
+def with_other_models(named: list[str], n_models: int, link: str = "and") -> str:
+    """What is said of the first `MODELS_NAMED` models, and a count of the rest."""
+    rest = n_models - MODELS_NAMED
+    return "; ".join(named + [f"{link} {counted(rest, 'other model')}"] * (rest > 0))
+
+
 _SHOWN = 5
 
 

@@ -9,7 +9,7 @@ from deadheat.analysis.rules.entries import baseline_for
 from deadheat.analysis.tables.errors import ErrorTable
 from deadheat.analysis.tables.labels import encode, sums_by
 from deadheat.analysis.tallies.scale import filled
-from deadheat.analysis.wording import by_remark, counted, listing
+from deadheat.analysis.wording import MODELS_NAMED, by_remark, counted, listing, with_other_models
 
 
 def settle_missing(table: ErrorTable, choice: str | None, scale: str | None = None) -> ErrorTable:
@@ -96,7 +96,6 @@ def name_cells(table: ErrorTable, marked: np.ndarray) -> str:
     columns = np.flatnonzero(marked.any(axis=0))
     named = by_remark(
         (table.models[c], f"on {listing(dict.fromkeys(table.units[marked[:, c]]), 4)}")
-        for c in columns[:8]
+        for c in columns[:MODELS_NAMED]
     )
-    rest = [f"and more for {counted(len(columns) - 8, 'other model')}"] * (len(columns) > 8)
-    return "; ".join(named + rest)
+    return with_other_models(named, len(columns), "and more for")

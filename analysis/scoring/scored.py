@@ -28,7 +28,14 @@ from deadheat.analysis.tables.pooling import pooled
 from deadheat.analysis.tables.rounds import Rounds
 from deadheat.analysis.tables.rows import run_starts
 from deadheat.analysis.tallies.persistence import span
-from deadheat.analysis.wording import by_remark, counted, list_some, printable
+from deadheat.analysis.wording import (
+    MODELS_NAMED,
+    by_remark,
+    counted,
+    list_some,
+    printable,
+    with_other_models,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -251,7 +258,7 @@ def _absent_forecasts(rows: Forecasts, incomplete: np.ndarray) -> tuple[str, ...
     models = [*compress(rows.models.items(), incomplete)]
     named = by_remark(
         (name, f"(first for {printable(rows.describe(int(np.isfinite(forecasts).argmin())))})")
-        for name, forecasts in models[:8]
+        for name, forecasts in models[:MODELS_NAMED]
     )
-    rest = [f"and {counted(len(models) - 8, 'other model')}"] * (len(models) > 8)
-    return (f"Forecasts are missing or infinite: {'; '.join(named + rest)}.",) if named else ()
+    listed = with_other_models(named, len(models))
+    return (f"Forecasts are missing or infinite: {listed}.",) if listed else ()

@@ -11,7 +11,7 @@ from deadheat.analysis.scoring.placed import Placed
 from deadheat.analysis.spelling import identity, key
 from deadheat.analysis.tables.forecasts import Forecasts
 from deadheat.analysis.tables.outputs import EVENT, PMF, QUANTILE, SAMPLE, OutputBlock
-from deadheat.analysis.wording import counted, listing, printable
+from deadheat.analysis.wording import MODELS_NAMED, listing, printable, with_other_models
 
 SUM_WITHIN = 1e-3
 Marks = dict[str, np.ndarray]
@@ -142,9 +142,8 @@ def settle(
         values = {m: np.where(marks[m], np.nan, own) for m, own in values.items()}
         if not (models := [model for model in taking_part if marks[model].any()]):
             continue
-        places = [_places(table, model, marks[model]) for model in models[:8]]
-        rest = [f"and {counted(len(models) - 8, 'other model')}"] * (len(models) > 8)
-        fault = f"{fault}: {'; '.join(places + rest)}."
+        places = [_places(table, model, marks[model]) for model in models[:MODELS_NAMED]]
+        fault = f"{fault}: {with_other_models(places, len(models))}."
         if options.missing is None:
             raise Ambiguity(
                 f"{fault} Correct them, or say with --missing what becomes of such a forecast.",
